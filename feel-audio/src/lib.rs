@@ -1,0 +1,1 @@
+//! Sound and rumble for feel cues, on kira.

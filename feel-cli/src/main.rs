@@ -1,0 +1,99 @@
+//! The `feel` command.
+
+mod check;
+mod render;
+mod stage;
+mod trace;
+mod wav;
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use feel_kit::Kit;
+
+/// Checks, traces and renders cue files. Exits with 1 for bad input and 2 for bad usage.
+#[derive(Parser)]
+#[command(name = "feel", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Validates cue files, loading them in order as a game would, and prints one line a cue
+    Check {
+        /// The cue files
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Prints the JSON Schema of the cue file
+    Schema,
+    /// Plays cues on a headless stage, and prints one JSON object a frame
+    Trace(stage::Script),
+    /// Plays cues on the same stage, and saves what is seen or heard
+    Render {
+        #[command(flatten)]
+        script: stage::Script,
+        /// A .gif, a .png filmstrip, a .wav of the mix, or a folder for 0000.png and so on
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+    },
+}
+
+/// Why a command fails.
+enum Failure {
+    /// It has said why already.
+    Told,
+    Input(String),
+    Usage(String),
+    Output(io::Error),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+impl From<feel_kit::Error> for Failure {
+    fn from(error: feel_kit::Error) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+fn run(command: Command) -> Result<(), Failure> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match command {
+        Command::Check { files } => check::run(&files, &mut out)?,
+        Command::Schema => {
+            writeln!(out, "{:#}", feel_kit::feel::file::schema(Kit::headless().registry()))?
+        }
+        Command::Trace(script) => trace::run(&script, &mut out)?,
+        Command::Render { script, output } => match output.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("wav") => wav::run(&script, &output)?,
+            _ => render::run(script, &output)?,
+        },
+    }
+    Ok(out.flush()?)
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse().command) {
+        Ok(()) => return ExitCode::SUCCESS,
+        // The reader, such as `head`, has all that it wants.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Output(error)) => eprintln!("cannot write the output: {error}"),
+        Err(Failure::Input(message)) => eprintln!("{message}"),
+        Err(Failure::Usage(message)) => {
+            eprintln!("{message}");
+            return ExitCode::from(2);
+        }
+        Err(Failure::Told) => {}
+    }
+    ExitCode::FAILURE
+}

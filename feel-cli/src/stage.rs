@@ -1,0 +1,160 @@
+//! The stage that cues are tried on: one target at the origin, and a script of plays.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use feel_kit::feel::{excerpt, suggestion};
+use feel_kit::prelude::*;
+
+use crate::Failure;
+
+/// With no `--seconds`, the stage runs no longer than this.
+const LONGEST_BY_DEFAULT: f64 = 10.0;
+
+/// A time counts as reached this much early, so that 0.1 s is frame 6 at 60 fps.
+const TOLERANCE: f64 = 1e-6;
+
+#[derive(Args)]
+pub struct Script {
+    /// A cue file to load; may be given more than once
+    #[arg(long = "file", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The cues to play, each at 0 seconds or at the time given
+    #[arg(required = true, value_name = "CUE[@SECONDS]")]
+    plays: Vec<String>,
+    /// Frames a second
+    #[arg(long, default_value_t = 60.0, value_parser = within(0.001, 100_000.0))]
+    pub fps: f64,
+    /// How long to run [default: until nothing is live, 10 at most]
+    #[arg(long, value_parser = within(0.0, 1e6))]
+    seconds: Option<f64>,
+    /// The seed of every random draw
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The intensity of every play, in place of the cue's own
+    #[arg(long, value_parser = within(0.0, 1e9))]
+    intensity: Option<f64>,
+    /// The value of every play
+    #[arg(long, default_value_t = 0.0, allow_negative_numbers = true, value_parser = within(-1e9, 1e9))]
+    value: f64,
+    /// Releases everything at this time
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0, 1e6))]
+    release: Option<f64>,
+    /// Stops everything at this time
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0, 1e6))]
+    stop: Option<f64>,
+}
+
+fn within(min: f64, max: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (min..=max).contains(number));
+        number.ok_or_else(|| format!("must be a number from {min} to {max}"))
+    }
+}
+
+enum Action {
+    Play(CueId),
+    Release,
+    Stop,
+}
+
+pub struct Stage<'a> {
+    pub kit: Kit,
+    /// Owns every play.
+    pub target: Target,
+    pub frame: u64,
+    script: &'a Script,
+    /// What is still to happen, the next last.
+    actions: Vec<(f64, Action)>,
+}
+
+impl<'a> Stage<'a> {
+    /// The stage at frame 0, on the kit that `make_kit` gives.
+    pub fn new(
+        script: &'a Script,
+        make_kit: impl FnOnce(Settings) -> Result<Kit, feel_kit::Error>,
+    ) -> Result<Self, Failure> {
+        let mut kit = make_kit(Settings { seed: script.seed, ..Settings::default() })?;
+        for file in &script.files {
+            kit.load(file)?;
+        }
+        let mut actions = script
+            .plays
+            .iter()
+            .map(|play| parse_play(&kit, play))
+            .collect::<Result<Vec<_>, _>>()?;
+        actions.extend(script.release.map(|seconds| (seconds, Action::Release)));
+        actions.extend(script.stop.map(|seconds| (seconds, Action::Stop)));
+        actions.sort_by(|a, b| a.0.total_cmp(&b.0));
+        actions.reverse();
+        let target = kit.add_target();
+        let mut stage = Self { kit, target, frame: 0, script, actions };
+        stage.act();
+        Ok(stage)
+    }
+
+    /// Real seconds since frame 0.
+    pub fn time(&self) -> f64 {
+        self.frame as f64 / self.script.fps
+    }
+
+    /// Moves on to the next frame, or gives `false` if this was the last.
+    pub fn advance(&mut self) -> bool {
+        let plays_remain = self.actions.iter().any(|(_, action)| matches!(action, Action::Play(_)));
+        let next_time = (self.frame + 1) as f64 / self.script.fps;
+        if next_time > self.script.seconds.unwrap_or(LONGEST_BY_DEFAULT) + TOLERANCE {
+            if plays_remain {
+                eprintln!(
+                    "the run ended at {} s, before the last play; give more `--seconds`",
+                    self.time()
+                );
+            }
+            return false;
+        } else if self.script.seconds.is_none() && !plays_remain && !self.is_live() {
+            return false;
+        }
+        // The player's own update, since the kit's caps the step.
+        feel_kit::Player::update(&mut self.kit, 1.0 / self.script.fps);
+        self.frame += 1;
+        self.act();
+        true
+    }
+
+    fn is_live(&self) -> bool {
+        self.kit.counts().playing > 0 || self.kit.time().requests().next().is_some()
+    }
+
+    fn act(&mut self) {
+        let now = self.time() + TOLERANCE;
+        while let Some((_, action)) = self.actions.pop_if(|(seconds, _)| *seconds <= now) {
+            match action {
+                Action::Play(cue) => {
+                    let trigger = on(self.target).value(self.script.value);
+                    let trigger = match self.script.intensity {
+                        Some(intensity) => trigger.intensity(intensity as f32),
+                        None => trigger,
+                    };
+                    self.kit.play(cue, trigger);
+                }
+                Action::Release => self.kit.release_all(),
+                Action::Stop => self.kit.stop_all(),
+            }
+        }
+    }
+}
+
+/// Reads `CUE` or `CUE@SECONDS`. A cue's own name may hold an `@`.
+fn parse_play(kit: &Kit, play: &str) -> Result<(f64, Action), Failure> {
+    let (name, time) =
+        play.rsplit_once('@').filter(|_| kit.cue_id(play).is_none()).unwrap_or((play, "0"));
+    let seconds = within(0.0, 1e6)(time)
+        .map_err(|why| Failure::Usage(format!("the time in `{}` {why}", excerpt(play))))?;
+    let cue = kit.cue_id(name).ok_or_else(|| {
+        let hint = match kit.cues().next() {
+            Some(_) => suggestion(name, kit.cues().map(|cue| kit.cue_name(cue))),
+            None => "; load its file with `--file`".to_owned(),
+        };
+        Failure::Input(format!("unknown cue `{}`{hint}", excerpt(name)))
+    })?;
+    Ok((seconds, Action::Play(cue)))
+}

@@ -1,0 +1,44 @@
+//! Game feel for macroquad. Describe a hit once, as a cue, and play it with one line.
+//!
+//! ```no_run
+#![doc = include_str!("first_program.rs")]
+//! ```
+//!
+//! [`Kit`] draws, and dereferences to a [`Player`], which has the rest: defining and playing cues,
+//! targets, events and time.
+
+mod drawing;
+mod files;
+mod kit;
+mod particles;
+mod sound;
+mod visuals;
+#[cfg(feature = "hot-reload")]
+mod watch;
+
+pub use feel::{self, Error, Player};
+pub use feel_audio as audio;
+pub use feel_particles;
+pub use feel_render as render;
+pub use kit::Kit;
+
+/// All that a game usually needs. It can be glob-imported together with macroquad's prelude.
+pub mod prelude {
+    pub use feel::curve::{keyframe, keyframes, pulse, shake, spring, square};
+    pub use feel::nodes::{
+        animate, call, call_fn, delay, held, hit_stop, looped, named_value, parallel, repeat,
+        sequence, slow_motion, state, target_freeze, timed, use_cue,
+    };
+    pub use feel::time::{freeze_for, scale_by};
+    pub use feel::{
+        Clock, Context, Cue, CueId, Direction, Easing, Event, EventKind, Handle, Node, Overlap,
+        OwnerRemoved, Pose, Refusal, Rgba, Settings, Space, Target, Waveform, at, computed, cue,
+        on, param,
+    };
+
+    pub use crate::Kit;
+    #[allow(unused_imports)]
+    pub use crate::{
+        drawing::prelude::*, particles::prelude::*, sound::prelude::*, visuals::prelude::*,
+    };
+}

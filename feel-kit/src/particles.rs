@@ -1,0 +1,5 @@
+//! Particles, as the kit offers them.
+
+pub(crate) fn install(_player: &mut feel::Player, _headless: bool) {}
+
+pub(crate) mod prelude {}

@@ -1,0 +1,1 @@
+//! Particles for feel cues: one emitter model, exact at any frame rate.

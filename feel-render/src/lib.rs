@@ -1,0 +1,33 @@
+//! What cues look like: the leaves that move sprites and cameras, and the drawing of them.
+//!
+//! The leaves and their geometry need no engine. The `macroquad` feature adds `backend`, which
+//! draws them.
+
+pub mod art;
+#[cfg(feature = "macroquad")]
+pub mod backend;
+pub mod leaves;
+pub mod visuals;
+
+mod filters;
+mod modifiers;
+mod sprite;
+
+pub use filters::flash_of;
+pub use sprite::Placement;
+
+use feel::{Category, Player};
+use leaves::*;
+
+/// Lets `player`'s cue files name this crate's leaves.
+pub fn install(player: &mut Player) {
+    visuals::install(player);
+    let registry = player.registry_mut();
+    registry.add::<PositionPunch>().add::<Recoil>().add::<Bounce>().add::<RotationPunch>();
+    registry.add::<ScalePunch>().add::<Squash>();
+    registry.add::<PositionSpring>().add::<RotationSpring>().add::<ScaleSpring>();
+    registry.add::<TransformShake>().add::<RotationShake>().add::<ScaleShake>();
+    registry.add::<Opacity>().add::<Blink>();
+    registry.add::<CameraShake>().add::<CameraRotation>().add::<CameraZoom>();
+    registry.add::<HitFlash>().add_level("hit_flash", Category::Flash);
+}

@@ -1,0 +1,186 @@
+//! The cues and assets that a player knows, and their all-or-nothing replacement.
+
+mod draft;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use slab::Slab;
+
+pub(crate) use draft::Draft;
+pub use draft::MAX_FILE_NODES;
+
+use crate::compile::{Action, Program, Shape};
+use crate::curve::table::Tables;
+use crate::{Cue, CueFile, Name, NameId, Problem, Registry};
+
+/// Names a cue. It stays the same when the cue is defined again or reloaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CueId(pub(crate) u32);
+
+impl CueId {
+    pub(crate) const UNKNOWN: Self = Self(u32::MAX);
+}
+
+/// A name in one section of a cue file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Key {
+    pub section: &'static str,
+    pub name: Name,
+}
+
+impl Key {
+    pub const CUES: &'static str = "cues";
+
+    pub fn is_cue(&self) -> bool {
+        self.section == Self::CUES
+    }
+
+    /// A cue's is the id of its name.
+    fn id(&self) -> NameId {
+        let section = if self.is_cue() { 0 } else { NameId::new(self.section).0 };
+        NameId(self.name.id().0 ^ section.rotate_left(1))
+    }
+
+    pub fn place(&self, problem: Problem) -> Problem {
+        problem.at(self.name.as_str()).at(self.section)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Library {
+    pub registry: Registry,
+    pub programs: Slab<Program>,
+    pub shapes: Slab<Shape>,
+    /// Counts the changes.
+    pub revision: u64,
+    entries: IndexMap<NameId, Definition, FxBuildHasher>,
+    /// What each file gave when it was last loaded.
+    sources: FxHashMap<Name, Vec<Key>>,
+    events: FxHashMap<NameId, Name>,
+    /// Programs that have been replaced, and stay until their playbacks end.
+    outdated: Vec<u32>,
+    tables: Tables,
+}
+
+struct Definition {
+    key: Key,
+    layers: Layers,
+    program: Option<u32>,
+}
+
+/// A definition as each source gave it, `None` being code. The last shadows the others.
+type Layers = Vec<(Option<Name>, Cue)>;
+
+impl Library {
+    /// Makes `file` the content of `source`, or with `None` adds it as code's. On a fault, nothing
+    /// changes. Gives the cues whose programs were replaced.
+    pub fn commit(&mut self, source: Option<&Name>, file: &CueFile) -> Result<Vec<CueId>, Problem> {
+        let mut tables = std::mem::take(&mut self.tables);
+        let draft = Draft::new(self, source, file);
+        let programs = draft.compile(&mut tables);
+        let (changes, given) = (draft.changes, draft.given);
+        self.tables = tables;
+        let programs = programs?;
+
+        self.revision += 1;
+        if let Some(source) = source {
+            self.sources.insert(source.clone(), changes.keys().take(given).cloned().collect());
+        }
+        for (key, layers) in changes {
+            let fresh = Definition { key, layers: Vec::new(), program: None };
+            let definition = self.entries.entry(fresh.key.id()).or_insert(fresh);
+            if layers.is_empty() {
+                self.outdated.extend(definition.program.take());
+            }
+            definition.layers = layers;
+        }
+        let mut replaced = Vec::new();
+        for (key, program) in programs {
+            let index = self.entries.get_index_of(&key.id()).expect("it was just entered");
+            let program = self.install(program);
+            if let Some(old) = self.entries[index].program.replace(program) {
+                self.outdated.push(old);
+                replaced.push(CueId(index as u32));
+            }
+        }
+        Ok(replaced)
+    }
+
+    fn install(&mut self, mut program: Program) -> u32 {
+        for binding in program.bindings_mut() {
+            let shapes = std::mem::take(&mut binding.shapes).into_iter();
+            let ids: Vec<u32> = shapes.map(|shape| self.shapes.insert(shape) as u32).collect();
+            binding.shape_ids = [ids[0], ids[ids.len() - 1]];
+        }
+        for op in &program.ops {
+            if let Action::Call { event, .. } = &op.action {
+                self.events.insert(event.id(), event.clone());
+            }
+        }
+        self.events.extend(program.events.drain(..).map(|event| (event.id(), event)));
+        self.programs.insert(program) as u32
+    }
+
+    /// Frees the replaced programs that are not among those `playing`.
+    pub fn sweep(&mut self, playing: impl Iterator<Item = u32>) {
+        if self.outdated.is_empty() {
+            return;
+        }
+        let playing: FxHashSet<u32> = playing.collect();
+        for index in self.outdated.extract_if(.., |index| !playing.contains(index)) {
+            for binding in self.programs.remove(index as usize).bindings_mut() {
+                for id in binding.shape_ids {
+                    self.shapes.try_remove(id as usize);
+                }
+            }
+        }
+    }
+
+    fn layers(&self, key: &Key) -> Option<&Layers> {
+        self.entries.get(&key.id()).map(|definition| &definition.layers)
+    }
+
+    /// The definition in force under `key`, with its source.
+    pub fn top(&self, key: &Key) -> Option<&(Option<Name>, Cue)> {
+        self.layers(key)?.last()
+    }
+
+    /// The names that are defined in `section`.
+    pub fn names(&self, section: &str) -> impl Iterator<Item = &Name> {
+        let defined = self.entries.values().filter(|entry| entry.program.is_some());
+        defined.filter(move |entry| entry.key.section == section).map(|entry| &entry.key.name)
+    }
+
+    #[inline]
+    pub fn id(&self, name: NameId) -> Option<CueId> {
+        self.entries.get_index_of(&name).map(|index| CueId(index as u32))
+    }
+
+    /// The index of the cue's current program, if it is defined.
+    #[inline]
+    pub fn current(&self, cue: CueId) -> Option<u32> {
+        self.entries.get_index(cue.0 as usize)?.1.program
+    }
+
+    #[inline]
+    pub fn program(&self, index: u32) -> &Program {
+        &self.programs[index as usize]
+    }
+
+    pub fn name(&self, cue: CueId) -> &str {
+        self.entries.get_index(cue.0 as usize).map_or("", |(_, entry)| entry.key.name.as_str())
+    }
+
+    pub fn event_name(&self, event: NameId) -> &str {
+        self.events.get(&event).map_or("", Name::as_str)
+    }
+
+    /// One more than the largest [`CueId`].
+    pub fn id_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn cues(&self) -> impl Iterator<Item = CueId> {
+        self.names(Key::CUES).filter_map(|name| self.id(name.id()))
+    }
+}

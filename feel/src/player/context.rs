@@ -1,0 +1,253 @@
+//! What a custom leaf's hooks can see and ask for.
+
+use std::fmt::Display;
+use std::hash::Hash;
+
+use glam::Vec2;
+
+use super::engine::{Command, Cursor, Scene};
+use super::leaves::bounded;
+use super::targets::WORLD;
+use super::{Event, EventKind, Handle, Pose, Service};
+use crate::compile::{OPEN, Op};
+use crate::describe::Bindable;
+use crate::library::Library;
+use crate::time::Time;
+use crate::{
+    Category, Clock, CueId, NameId, OwnerRemoved, Play, Rng, Role, Space, Target, Trigger, Value,
+};
+
+/// A hook's view of its playback and of the world.
+///
+/// Hooks never re-enter the player: what they ask of other playbacks happens once they return.
+pub struct Context<'a> {
+    scene: &'a mut Scene,
+    library: &'a Library,
+    at: Cursor<'a>,
+    op: &'a Op,
+    label: &'a str,
+    pub(super) rng: Rng,
+    /// The leaf's contribution, and what its amount is multiplied by.
+    pub(super) term: Option<(u32, Vec2)>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(
+        scene: &'a mut Scene,
+        library: &'a Library,
+        at: Cursor<'a>,
+        op: &'a Op,
+        label: &'a str,
+        rng: Rng,
+    ) -> Self {
+        Self { scene, library, at, op, label, rng, term: None }
+    }
+
+    /// The play's arguments: its owner, position, direction, value, intensity and parameters.
+    pub fn play(&self) -> Play<'_> {
+        self.scene.play_of(self.at.playback)
+    }
+
+    /// A field's value for this play.
+    pub fn resolve<T: Bindable>(&self, value: &Value<T>) -> T {
+        value.resolve(&self.play())
+    }
+
+    /// The playback.
+    pub fn handle(&self) -> Handle {
+        self.scene.playbacks[self.at.playback].handle
+    }
+
+    /// The cue's name.
+    pub fn cue_name(&self) -> &str {
+        self.at.program.name.as_str()
+    }
+
+    /// The leaf's category.
+    pub fn category(&self) -> Option<Category> {
+        self.op.category
+    }
+
+    /// The clock that the playback runs on.
+    pub fn clock(&self) -> Clock {
+        self.scene.playbacks.timers[self.at.playback as usize].clock
+    }
+
+    /// Seconds of the cue's clock to each authored second: 2 if the play doubled its duration.
+    pub fn stretch(&self) -> f32 {
+        let speed = self.scene.playbacks.timers[self.at.playback as usize].speed;
+        if self.scene.playbacks[self.at.playback].instant { 0.0 } else { speed.recip() as f32 }
+    }
+
+    /// The leaf's length after retiming, or `None` if it is held.
+    pub fn duration(&self) -> Option<f32> {
+        (self.op.seconds != OPEN).then(|| self.op.seconds as f32 * self.stretch())
+    }
+
+    /// Seconds of the cue's clock between the moment that this hook stands for and the end of the
+    /// update. Whatever the hook spawns should be that old when the update ends.
+    pub fn late(&self) -> f32 {
+        let slot = self.at.playback as usize;
+        ((self.scene.playbacks.now[slot] - self.at.time).max(0.0)
+            / self.scene.playbacks.timers[slot].speed) as f32
+    }
+
+    /// This run's own random stream.
+    pub fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+
+    /// The target that `role` names, as the game names it. `None` if it has been removed, or if
+    /// there is none, which is reported once.
+    pub fn target(&mut self, role: &Role) -> Option<Target> {
+        let index = self.scene.resolve_thing(&self.at, role, self.label)?;
+        Some(self.scene.targets.records[index as usize].name)
+    }
+
+    /// Where the owner is stored, unless there is none or it has been removed.
+    pub fn owner_slot(&self) -> Option<super::Slot> {
+        let owner = self.scene.playbacks[self.at.playback].owner;
+        (owner != WORLD).then(|| self.scene.targets.slot(owner))
+    }
+
+    /// Where `target` is stored, if it is.
+    pub fn slot(&self, target: Target) -> Option<super::Slot> {
+        self.scene.targets.find(target).map(|index| self.scene.targets.slot(index))
+    }
+
+    /// Where `target` was last placed.
+    pub fn position_of(&self, target: Target) -> Option<Vec2> {
+        self.scene.targets.record(target).map(|record| record.position)
+    }
+
+    /// What cues add to `target` at the end of this update.
+    pub fn pose_of(&self, target: Target) -> Pose {
+        self.scene.pose(self.library, target)
+    }
+
+    /// World units in one authored pixel, with the play's size and the owner's.
+    pub fn unit(&self) -> f32 {
+        let playback = &self.scene.playbacks[self.at.playback];
+        self.scene.space.unit()
+            * playback.cause.size
+            * self.scene.targets.records[playback.owner as usize].size
+    }
+
+    /// How authored pixels map to the world.
+    pub fn space(&self) -> Space {
+        self.scene.space
+    }
+
+    /// The time service.
+    pub fn time(&self) -> &Time {
+        &self.scene.time
+    }
+
+    /// The service of type `S`. If the player has none, that is reported once.
+    pub fn service<S: Service>(&mut self) -> Option<&mut S> {
+        let service = self.scene.services.get_mut();
+        if service.is_none() {
+            let (label, name) = (self.label, std::any::type_name::<S>());
+            self.scene.reports.once((label, name), || {
+                format!("`{label}` needs the service `{name}`, which the player lacks")
+            });
+        }
+        service
+    }
+
+    /// Sets the contribution of a leaf made by [`Compiler::steer`](crate::Compiler::steer), in
+    /// authored units. An amount that is not finite [fails](Self::fail).
+    pub fn set_amount(&mut self, amount: Vec2) {
+        match self.term {
+            None => self.fail("`set_amount` needs a leaf made by `Compiler::steer`"),
+            Some(_) if !amount.is_finite() => {
+                self.fail("an easing or hook gave a number that is not finite")
+            }
+            Some((run, gain)) => {
+                self.scene.runs.terms[run as usize].amount = bounded(gain * amount)
+            }
+        }
+    }
+
+    /// Raises a named event, as a `call` node does.
+    pub fn raise(&mut self, event: impl Into<NameId>) {
+        self.scene.raise(self.event(event));
+    }
+
+    /// The event that [`raise`](Self::raise) would raise, to keep for [`Player::raise`](super::Player::raise).
+    pub fn event(&self, event: impl Into<NameId>) -> Event {
+        self.scene.event_of(self.at.playback, EventKind::Call(event.into()))
+    }
+
+    /// Stops this playback as soon as the hook returns, and reports `why`, once.
+    pub fn fail(&mut self, why: impl Display) {
+        self.scene.fail(&self.at, self.label, why);
+    }
+
+    /// Runs `callback`, and [fails](Self::fail) under `label` if it gives an error.
+    pub fn attempt<T, E: Display>(
+        &mut self,
+        label: &str,
+        callback: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Option<T> {
+        callback(self).map_err(|why| self.scene.fail(&self.at, label, why)).ok()
+    }
+
+    /// Reports `message` and plays on, unless there has been a report on `subject` already.
+    pub fn report_once(&mut self, subject: impl Hash, message: impl FnOnce() -> String) {
+        let cue = &self.at.program.name;
+        self.scene.reports.once(subject, || format!("cue `{cue}`: {}", message()));
+    }
+
+    /// Stops a playback. If it is this one, no further leaf of it runs.
+    pub fn stop(&mut self, handle: Handle) {
+        if handle == self.handle() {
+            self.scene.playbacks[self.at.playback].halted = true;
+        } else {
+            self.scene.commands.push_back(Command::Stop(handle));
+        }
+    }
+
+    /// Releases a playback.
+    pub fn release(&mut self, handle: Handle) {
+        self.scene.commands.push_back(Command::Release(handle));
+    }
+
+    /// Plays the cue named `cue`. It gets none of the update that is under way.
+    pub fn play_cue(&mut self, cue: &str, trigger: impl Into<Trigger>) {
+        match self.library.id(cue.into()) {
+            Some(cue) => self.scene.commands.push_back(Command::Play(cue, trigger.into())),
+            None => self.scene.report_unknown(self.library, CueId::UNKNOWN, Some(cue)),
+        }
+    }
+
+    /// Removes a target. If it owns this playback, no further leaf runs unless the cue detaches.
+    pub fn remove_target(&mut self, target: impl Into<Target>) {
+        let target = target.into();
+        let playback = &mut self.scene.playbacks[self.at.playback];
+        let owns =
+            playback.owner != WORLD && self.scene.targets.find(target) == Some(playback.owner);
+        playback.halted |= owns && self.at.program.cue.on_owner_removed == OwnerRemoved::Stop;
+        self.scene.commands.push_back(Command::RemoveTarget(target));
+    }
+}
+
+impl Scene {
+    /// Stops a playback whose leaf cannot go on.
+    #[cold]
+    pub(super) fn fail(&mut self, at: &Cursor, label: &str, why: impl Display) {
+        self.playbacks[at.playback].halted = true;
+        let cue = &at.program.name;
+        self.reports
+            .once((cue, label, "failed"), || format!("cue `{cue}` was stopped: `{label}`: {why}"));
+    }
+
+    pub(super) fn raise(&mut self, event: Event) {
+        if self.events.push_call(event) {
+            self.dropped.calls += 1;
+            self.reports.once("calls", || {
+                "`call` events are piling up unread; read them with `next_event`".into()
+            });
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What playbacks tell the game.
+
+use std::collections::VecDeque;
+
+use glam::Vec2;
+
+use super::{Handle, Player, Refusal};
+use crate::{CueId, NameId, Target};
+
+/// Something that happened to a playback.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// The playback.
+    pub handle: Handle,
+    /// The target that it was played on, as the game named it.
+    pub owner: Option<Target>,
+    /// The play's position or, if it gave none, where the owner was.
+    pub position: Vec2,
+    /// The play's value.
+    pub value: f32,
+    /// The play's tag.
+    pub tag: u64,
+}
+
+/// What happened. After `Started` comes exactly one of `Completed` and `Stopped`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// A play was accepted.
+    Started,
+    /// The playback ran to its end.
+    Completed,
+    /// The playback was cancelled.
+    Stopped,
+    /// A play was refused.
+    Refused(Refusal),
+    /// A `call` node was reached. [`Player::event_name`] gives its name.
+    Call(NameId),
+}
+
+impl Event {
+    /// The cue that was played.
+    pub fn cue(&self) -> CueId {
+        self.handle.cue()
+    }
+
+    /// Whether a `call` node named `name` raised this.
+    pub fn is_call(&self, name: impl Into<NameId>) -> bool {
+        self.kind == EventKind::Call(name.into())
+    }
+}
+
+impl Player {
+    /// Takes the oldest unread event. It holds no borrow, so the loop that reads them can play.
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.scene.events.pop()
+    }
+
+    /// Queues an event that a hook made with [`Context::event`](super::Context::event), for a
+    /// service whose work outlives the playback.
+    pub fn raise(&mut self, event: Event) {
+        self.scene.raise(event);
+    }
+
+    /// The name in an [`EventKind::Call`].
+    pub fn event_name(&self, name: NameId) -> &str {
+        self.library.event_name(name)
+    }
+}
+
+/// Calls queue apart from the rest, which therefore never push one out.
+pub(super) struct Events {
+    lifecycle: VecDeque<Event>,
+    /// Each with the number of lifecycle events that came before it.
+    calls: VecDeque<(u64, Event)>,
+    lifecycle_pushed: u64,
+    budget: usize,
+}
+
+impl Events {
+    pub fn new(budget: usize) -> Self {
+        let (lifecycle, calls) = (VecDeque::with_capacity(budget), VecDeque::with_capacity(budget));
+        Self { lifecycle, calls, lifecycle_pushed: 0, budget }
+    }
+
+    /// Gives whether an unread event was pushed out.
+    #[inline]
+    pub fn push_lifecycle(&mut self, event: Event) -> bool {
+        let pushed_out =
+            self.lifecycle.len() == self.budget && self.lifecycle.pop_front().is_some();
+        self.lifecycle.push_back(event);
+        self.lifecycle_pushed += 1;
+        pushed_out
+    }
+
+    /// Gives whether an unread call was pushed out.
+    pub fn push_call(&mut self, event: Event) -> bool {
+        let pushed_out = self.calls.len() == self.budget && self.calls.pop_front().is_some();
+        self.calls.push_back((self.lifecycle_pushed, event));
+        pushed_out
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Event> {
+        let lifecycle_gone = self.lifecycle_pushed - self.lifecycle.len() as u64;
+        match self.calls.front() {
+            Some((before, _)) if *before <= lifecycle_gone => {
+                self.calls.pop_front().map(|call| call.1)
+            }
+            _ => self.lifecycle.pop_front(),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Storage for playbacks.
+
+use slab::Slab;
+
+use super::Handle;
+use super::links::{Linked, Links, put};
+use crate::Clock;
+use crate::time::EPSILON;
+use crate::trigger::{Cause, Extras};
+
+#[derive(Clone, Copy)]
+pub(super) struct Playback {
+    /// Its serial is 0 while the slot is free.
+    pub handle: Handle,
+    pub cause: Cause,
+    pub seed: u64,
+    pub intensity: f32,
+    pub program: u32,
+    pub owner: u32,
+    /// Among the playbacks of its owner.
+    pub links: Links,
+    pub extras: u32,
+    pub first_run: u32,
+    /// Runs of all its loops in this update.
+    pub recent_cycles: u16,
+    /// `call` nodes outside any loop that it has raised, and those that a reload must not raise again.
+    pub calls_raised: u16,
+    pub calls_to_skip: u16,
+    pub released: bool,
+    /// A hook has stopped it, and the walk is unwinding.
+    pub halted: bool,
+    pub detached: bool,
+    /// It was played with a duration of 0.
+    pub instant: bool,
+    /// It was made during this update, and gets none of its time.
+    pub newborn: bool,
+}
+
+impl Linked for Playback {
+    fn links(&mut self) -> &mut Links {
+        &mut self.links
+    }
+}
+
+/// All that an update touches of a playback with nothing due.
+#[derive(Clone, Copy)]
+pub(super) struct Timer {
+    /// The authored time at which it next needs a visit.
+    pub wake: f64,
+    /// Authored seconds to each second of its clock.
+    pub speed: f64,
+    /// Which of the time service's paces it follows in this update.
+    pub pace: u32,
+    pub clock: Clock,
+}
+
+impl Timer {
+    pub const EVERY_UPDATE: f64 = f64::NEG_INFINITY;
+
+    /// The latest end that counts as reached at `now`.
+    #[inline]
+    pub fn horizon(&self, now: f64) -> f64 {
+        now + EPSILON * if self.speed > 1.0 { self.speed } else { 1.0 }
+    }
+}
+
+pub(super) struct Playbacks {
+    pub records: Vec<Playback>,
+    pub timers: Vec<Timer>,
+    /// Authored seconds since each began.
+    pub now: Vec<f64>,
+    pub extras: Slab<Extras>,
+    free: Vec<u32>,
+    pub budget: usize,
+}
+
+impl Playbacks {
+    pub fn new(budget: usize) -> Self {
+        Self {
+            records: Vec::with_capacity(budget),
+            timers: Vec::with_capacity(budget),
+            now: Vec::with_capacity(budget),
+            extras: Slab::with_capacity(budget),
+            free: Vec::with_capacity(budget),
+            budget,
+        }
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.records.len() - self.free.len()
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = &Playback> {
+        self.records.iter().filter(|playback| playback.handle.serial != 0)
+    }
+
+    #[inline]
+    pub fn find(&self, handle: Handle) -> Option<u32> {
+        let found = self.records.get(handle.slot as usize)?.handle == handle;
+        (found && handle.serial != 0).then_some(handle.slot)
+    }
+
+    /// Takes a slot, which [`Self::fill`] must be given next.
+    #[inline]
+    pub fn vacancy(&mut self) -> u32 {
+        self.free.pop().unwrap_or(self.records.len() as u32)
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, playback: Playback, timer: Timer) {
+        let slot = playback.handle.slot;
+        put(&mut self.records, slot, playback);
+        put(&mut self.timers, slot, timer);
+        put(&mut self.now, slot, 0.0);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: u32) {
+        self.records[slot as usize].handle.serial = 0;
+        let timer = &mut self.timers[slot as usize];
+        (timer.wake, timer.speed, timer.pace) = (f64::INFINITY, 0.0, 0);
+        self.free.push(slot);
+    }
+
+    /// Once none is live, forgets the slots, so that updates stop paying for the busiest moment.
+    pub fn shrink_if_idle(&mut self) {
+        if self.count() == 0 {
+            self.records.clear();
+            self.timers.clear();
+            self.now.clear();
+            self.free.clear();
+        }
+    }
+}
+
+impl std::ops::Index<u32> for Playbacks {
+    type Output = Playback;
+
+    #[inline]
+    fn index(&self, slot: u32) -> &Playback {
+        &self.records[slot as usize]
+    }
+}
+
+impl std::ops::IndexMut<u32> for Playbacks {
+    #[inline]
+    fn index_mut(&mut self, slot: u32) -> &mut Playback {
+        &mut self.records[slot as usize]
+    }
+}

@@ -1,0 +1,196 @@
+//! Storage for what is running inside playbacks, and for the terms that it adds to targets.
+
+use glam::Vec2;
+use slab::Slab;
+
+use super::hooks::HookRun;
+use super::links::{Linked, Links, NONE, lead, put, unlink};
+use super::targets::Heads;
+use crate::Rgba;
+use crate::time::TimeHandle;
+
+/// A live leaf, wait, fork or cycle.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    /// Authored times, on its playback's clock.
+    pub start: f64,
+    pub end: f64,
+    pub state: RunState,
+    pub op: u32,
+    /// The fork or cycle that it returns to.
+    pub parent: u32,
+    /// Among the runs of its playback.
+    pub links: Links,
+    /// Tells it from earlier runs in its slot. 0 while the slot is free.
+    pub stamp: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum RunState {
+    /// Moves on at `end`.
+    Span,
+    /// A span that nothing follows, so that its end needs no place in the order of events.
+    LastSpan,
+    /// An envelope that waits for release.
+    Held,
+    /// Starts its op at the next update.
+    Resume,
+    Fork {
+        pending: u32,
+    },
+    /// In a gap if `end` is finite.
+    Cycle {
+        done: u32,
+        recent: u16,
+    },
+    Time(TimeHandle),
+    Hooked(u32),
+}
+
+/// A run's contribution to a target: all that reading a pose touches. It shares the run's index.
+#[derive(Clone, Copy)]
+pub(super) struct Term {
+    /// When its curve began.
+    pub origin: f64,
+    pub amount: Vec2,
+    pub playback: u32,
+    pub shape: u32,
+    /// Among the terms of its host.
+    pub links: Links,
+    pub seed: u32,
+    /// Twice the target's index, plus 1 for the list of levels and values. Or [`NONE`].
+    pub host: u32,
+}
+
+impl Linked for Run {
+    fn links(&mut self) -> &mut Links {
+        &mut self.links
+    }
+}
+
+impl Linked for Term {
+    fn links(&mut self) -> &mut Links {
+        &mut self.links
+    }
+}
+
+#[inline(always)]
+pub(super) fn head_of(heads: &mut [Heads], host: u32) -> Option<&mut u32> {
+    Some(&mut heads.get_mut(host as usize / 2)?.terms[host as usize % 2])
+}
+
+pub(super) struct Runs {
+    pub records: Vec<Run>,
+    pub terms: Vec<Term>,
+    /// Of the terms that are levels or values.
+    pub colors: Vec<Rgba>,
+    pub hooked: Slab<HookRun>,
+    free: Vec<u32>,
+    stamp: u32,
+    /// Room that no playback has reserved.
+    pub spare: usize,
+    pub budget: usize,
+}
+
+impl Runs {
+    pub fn new(budget: usize) -> Self {
+        Self {
+            records: Vec::with_capacity(budget),
+            terms: Vec::with_capacity(budget),
+            colors: Vec::with_capacity(budget),
+            hooked: Slab::with_capacity(budget),
+            free: Vec::with_capacity(budget),
+            stamp: 0,
+            spare: budget,
+            budget,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.records.len() - self.free.len()
+    }
+
+    #[inline(always)]
+    pub fn fresh_stamp(&mut self) -> u32 {
+        self.stamp = self.stamp.wrapping_add(1).max(1);
+        self.stamp
+    }
+
+    /// Adds `run` to the list that `first_run` heads, and `term` to its host's if it has one.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        mut run: Run,
+        first_run: &mut u32,
+        mut term: Term,
+        heads: &mut [Heads],
+    ) -> u32 {
+        let index = self.free.pop().unwrap_or(self.records.len() as u32);
+        run.stamp = self.fresh_stamp();
+        run.links = lead(&mut self.records, first_run, index);
+        if let Some(head) = head_of(heads, term.host) {
+            term.links = lead(&mut self.terms, head, index);
+        }
+        put(&mut self.records, index, run);
+        put(&mut self.terms, index, term);
+        index
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, index: u32, first_run: &mut u32, heads: &mut [Heads]) {
+        if let Some(head) = head_of(heads, self.terms[index as usize].host) {
+            unlink(&mut self.terms, head, index);
+        }
+        unlink(&mut self.records, first_run, index);
+        self.records[index as usize].stamp = 0;
+        self.free.push(index);
+    }
+
+    pub fn set_color(&mut self, index: u32, color: Rgba) {
+        if self.colors.len() <= index as usize {
+            self.colors.resize(index as usize + 1, color);
+        }
+        self.colors[index as usize] = color;
+    }
+
+    /// The terms of the list that starts at `first`, with their indices.
+    #[inline]
+    pub fn terms_from(&self, first: u32) -> impl Iterator<Item = (u32, &Term)> {
+        let entry = |index: u32| Some((index, self.terms.get(index as usize)?));
+        std::iter::successors(entry(first), move |(_, term)| entry(term.links.next))
+    }
+
+    /// Turns every term on a removed target into a no-op.
+    pub fn orphan(&mut self, heads: Heads) {
+        for mut index in heads.terms {
+            while let Some(term) = self.terms.get_mut(index as usize) {
+                (term.host, index) = (NONE, term.links.next);
+            }
+        }
+    }
+
+    /// Once none is live, starts again from the first slot, which keeps neighbours close in memory.
+    pub fn shrink_if_idle(&mut self) {
+        if self.count() == 0 {
+            self.records.clear();
+            self.terms.clear();
+            self.free.clear();
+        }
+    }
+}
+
+impl std::ops::Index<u32> for Runs {
+    type Output = Run;
+
+    #[inline]
+    fn index(&self, index: u32) -> &Run {
+        &self.records[index as usize]
+    }
+}
+
+impl std::ops::IndexMut<u32> for Runs {
+    #[inline]
+    fn index_mut(&mut self, index: u32) -> &mut Run {
+        &mut self.records[index as usize]
+    }
+}

@@ -1,0 +1,349 @@
+//! One update: advance the clocks, then end the spans that are due in the order of their ends.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::Budgets;
+use super::engine::{Cursor, Engine};
+use super::hooks::Phase;
+use super::links::NONE;
+use super::playbacks::Timer;
+use super::runs::{Run, RunState};
+use crate::compile::Next;
+use crate::time::{EPSILON, Stretch};
+use crate::{Clock, Target};
+
+/// Ends are ordered by the microsecond, so that rounding cannot swap two that coincide.
+const TICKS_A_SECOND: f64 = 1e6;
+
+/// What is left to do in this update.
+pub(super) struct Agenda {
+    due: BinaryHeap<Reverse<Due>>,
+    /// Custom leaves to update at the end, each as its op, run and stamp.
+    ticks: Vec<(u32, u32, u32)>,
+    /// Playbacks that need a visit, and those that follow a target's own pace.
+    awake: Vec<u32>,
+    paced: Vec<u32>,
+    /// The tick that has been reached, while spans are being ended.
+    reached: Option<i64>,
+    /// The part of a second on the real clock at which the update began.
+    began: f64,
+}
+
+/// Ordered by real time, then by the age of the playback, then as its tree is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Due {
+    tick: i64,
+    serial: u64,
+    nanoseconds: i64,
+    op: u32,
+    run: u32,
+    stamp: u32,
+}
+
+impl Agenda {
+    pub fn new(budgets: &Budgets) -> Self {
+        Self {
+            due: BinaryHeap::with_capacity(budgets.runs),
+            ticks: Vec::with_capacity(budgets.runs),
+            awake: Vec::with_capacity(budgets.playbacks),
+            paced: Vec::with_capacity(budgets.playbacks),
+            reached: None,
+            began: 0.0,
+        }
+    }
+
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        self.reached.is_some()
+    }
+}
+
+impl<'a> Engine<'a> {
+    pub fn update(&mut self, real_dt: f64) {
+        self.scene.time.update(real_dt);
+        let real_dt = self.scene.time.pace(0).step(Clock::Ui);
+        self.assign_paces();
+        self.age_cooldowns();
+        self.advance_clocks();
+
+        self.scene.agenda.reached = Some(0);
+        for index in 0..self.scene.agenda.awake.len() {
+            self.visit(self.scene.agenda.awake[index]);
+        }
+        let first_newborn = self.scene.last_serial + 1;
+        while let Some(Reverse(due)) = self.scene.agenda.due.pop() {
+            self.scene.agenda.reached = Some(due.tick);
+            self.fire(due);
+        }
+        self.scene.agenda.reached = None;
+        if self.scene.last_serial >= first_newborn {
+            self.scene.playbacks.records.iter_mut().for_each(|playback| playback.newborn = false);
+        }
+        self.tick_custom_leaves();
+
+        self.remove_retired();
+        let scene = &mut *self.scene;
+        scene
+            .agenda
+            .paced
+            .drain(..)
+            .for_each(|slot| scene.playbacks.timers[slot as usize].pace = 0);
+        scene.agenda.began = (scene.agenda.began + real_dt).fract();
+        scene.targets.tidy(real_dt);
+        scene.playbacks.shrink_if_idle();
+        scene.runs.shrink_if_idle();
+    }
+
+    /// Points the playbacks of each target that has time of its own at that time.
+    fn assign_paces(&mut self) {
+        let scene = &mut *self.scene;
+        let is_stale =
+            |target: Target| target.key().is_none() && scene.targets.find(target).is_none();
+        for (index, target) in scene.time.singled_out().enumerate() {
+            let mut slot =
+                scene.targets.record(target).map_or(NONE, |record| record.first_playback);
+            while let Some(playback) = scene.playbacks.records.get(slot as usize) {
+                scene.playbacks.timers[slot as usize].pace = index as u32 + 1;
+                scene.agenda.paced.push(slot);
+                slot = playback.links.next;
+            }
+        }
+        if scene.time.singled_out().any(is_stale) {
+            scene.time.forget(is_stale);
+        }
+    }
+
+    fn age_cooldowns(&mut self) {
+        let scene = &mut *self.scene;
+        let mut index = 0;
+        while let Some(((_, owner), (left, clock))) = scene.cooldowns.get_index_mut(index) {
+            if let Some(found) = scene.targets.find((*owner).into()) {
+                let record = &mut scene.targets.records[found as usize];
+                *left -= scene.time.dt_on(*clock, record.name);
+                if *left > EPSILON {
+                    index += 1;
+                    continue;
+                }
+                record.pins -= 1;
+            }
+            scene.cooldowns.swap_remove_index(index);
+        }
+    }
+
+    fn advance_clocks(&mut self) {
+        let scene = &mut *self.scene;
+        scene.agenda.awake.clear();
+        for (slot, (now, timer)) in
+            scene.playbacks.now.iter_mut().zip(&scene.playbacks.timers).enumerate()
+        {
+            *now += scene.time.pace(timer.pace as usize).step(timer.clock) * timer.speed;
+            if timer.wake <= timer.horizon(*now) {
+                scene.agenda.awake.push(slot as u32);
+            }
+        }
+    }
+
+    /// Puts a playback's due runs on the agenda, and works out when it next needs a visit.
+    fn visit(&mut self, slot: u32) {
+        let horizon = self.horizon(slot);
+        self.scene.playbacks[slot].recent_cycles = 0;
+        let first_tick = self.scene.agenda.ticks.len();
+        let mut wake = f64::INFINITY;
+        // Of the due spans that nothing follows, only the last matters: it may end the playback.
+        let mut last_span = NONE;
+        let mut outlasted = false;
+        let mut next = self.scene.playbacks[slot].first_run;
+        while let Some(record) = self.scene.runs.records.get_mut(next as usize) {
+            let run = std::mem::replace(&mut next, record.links.next);
+            if let RunState::Cycle { recent, .. } = &mut record.state {
+                *recent = 0;
+            }
+            let Run { end, state, op, stamp, .. } = *record;
+            match state {
+                RunState::LastSpan if end <= horizon => {
+                    let is_later = last_span == NONE || end > self.scene.runs[last_span].end;
+                    let earlier =
+                        if is_later { std::mem::replace(&mut last_span, run) } else { run };
+                    if earlier != NONE {
+                        self.remove_run(slot, earlier);
+                    }
+                    continue;
+                }
+                RunState::LastSpan => outlasted = true,
+                RunState::Resume => {
+                    self.put_on_agenda(slot, run, 0.0);
+                    continue;
+                }
+                RunState::Time(request) => {
+                    match self.scene.time.ended_at(request) {
+                        Some(real) => self.put_on_agenda_at(slot, run, real),
+                        None => wake = Timer::EVERY_UPDATE,
+                    }
+                    continue;
+                }
+                RunState::Hooked(index) => {
+                    wake = Timer::EVERY_UPDATE;
+                    let hook_run = &mut self.scene.runs.hooked[index as usize];
+                    hook_run.fresh = false;
+                    if hook_run.phase == Phase::Lingering {
+                        self.put_on_agenda_at(slot, run, 0.0);
+                        continue;
+                    }
+                    self.scene.agenda.ticks.push((op, run, stamp));
+                }
+                _ => {}
+            }
+            if end <= horizon {
+                self.put_on_agenda(slot, run, self.real_offset(slot, end));
+            } else if end < wake {
+                wake = end;
+            }
+        }
+        if last_span != NONE && outlasted {
+            self.remove_run(slot, last_span);
+        } else if last_span != NONE {
+            self.put_on_agenda(
+                slot,
+                last_span,
+                self.real_offset(slot, self.scene.runs[last_span].end),
+            );
+        }
+        self.scene.playbacks.timers[slot as usize].wake = wake;
+        self.scene.agenda.ticks[first_tick..].sort_unstable();
+    }
+
+    fn fire(&mut self, due: Due) {
+        let Run { end, state, op, parent, stamp, .. } = self.scene.runs[due.run];
+        if stamp != due.stamp {
+            return;
+        }
+        let at = self.cursor(self.scene.runs.terms[due.run as usize].playback, end);
+        let onward = match state {
+            RunState::Cycle { .. } => self.begin_cycle(&at, due.run),
+            RunState::Hooked(_) => self.hooked_due(&at, due.run),
+            RunState::Resume => self.finish_run(&at, due.run).and(Some((Next::Op(op), parent))),
+            _ => self.finish_run(&at, due.run),
+        };
+        self.walk_on(&at, onward);
+        self.settle(at.playback);
+        self.apply_commands();
+    }
+
+    fn tick_custom_leaves(&mut self) {
+        for index in 0..self.scene.agenda.ticks.len() {
+            let (_, run, stamp) = self.scene.agenda.ticks[index];
+            if self.scene.runs[run].stamp == stamp {
+                let slot = self.scene.runs.terms[run as usize].playback;
+                let at = self.cursor(slot, self.scene.playbacks.now[slot as usize]);
+                let onward = self.tick(&at, run);
+                self.walk_on(&at, onward);
+                self.settle(slot);
+                self.apply_commands();
+            }
+        }
+        self.scene.agenda.ticks.clear();
+    }
+
+    /// Has a custom leaf updated at the end of this update, if one is under way, and of later ones.
+    pub fn tick_later(&mut self, at: &Cursor, run: u32) {
+        self.watch(at);
+        let scene = &mut *self.scene;
+        if scene.agenda.is_open() {
+            let Run { op, stamp, .. } = scene.runs[run];
+            // Runs that have come and gone make way, so that the list stays within its budget.
+            if scene.agenda.ticks.len() == scene.agenda.ticks.capacity() {
+                scene.agenda.ticks.retain(|(_, run, stamp)| scene.runs[*run].stamp == *stamp);
+            }
+            scene.agenda.ticks.push((op, run, stamp));
+        }
+    }
+
+    /// Sets when a run ends. If that falls within this update, it goes on the agenda.
+    #[inline(always)]
+    pub fn schedule(&mut self, at: &Cursor, run: u32, end: f64) {
+        self.scene.runs[run].end = end;
+        if self.scene.agenda.is_open() && end <= self.horizon(at.playback) {
+            self.put_on_agenda(at.playback, run, self.real_offset(at.playback, end));
+        } else {
+            let wake = &mut self.scene.playbacks.timers[at.playback as usize].wake;
+            *wake = if end < *wake { end } else { *wake };
+        }
+    }
+
+    /// The latest end that this update reaches. An update of no time ends nothing.
+    #[inline]
+    fn horizon(&self, slot: u32) -> f64 {
+        let playbacks = &self.scene.playbacks;
+        if self.step(slot) > 0.0 {
+            playbacks.timers[slot as usize].horizon(playbacks.now[slot as usize])
+        } else {
+            f64::NEG_INFINITY
+        }
+    }
+
+    /// The time that a playback's clock gave it in this update.
+    #[inline]
+    fn step(&self, slot: u32) -> f64 {
+        let timer = &self.scene.playbacks.timers[slot as usize];
+        if self.scene.playbacks[slot].newborn {
+            0.0
+        } else {
+            self.scene.time.pace(timer.pace as usize).step(timer.clock)
+        }
+    }
+
+    /// The real seconds into this update at which a playback reached the authored `time`.
+    #[inline]
+    fn real_offset(&self, slot: u32, time: f64) -> f64 {
+        let (scene, timer) = (&*self.scene, &self.scene.playbacks.timers[slot as usize]);
+        let scaled = self.step(slot) - (scene.playbacks.now[slot as usize] - time) / timer.speed;
+        Stretch::real(
+            scene.time.stretches(scene.time.pace(timer.pace as usize)),
+            timer.clock,
+            scaled,
+        )
+    }
+
+    /// A playback's authored time `real` seconds into this update.
+    fn time_at(&self, slot: u32, real: f64) -> f64 {
+        let (scene, timer) = (&*self.scene, &self.scene.playbacks.timers[slot as usize]);
+        let scaled = Stretch::scaled(
+            scene.time.stretches(scene.time.pace(timer.pace as usize)),
+            timer.clock,
+            real,
+        );
+        scene.playbacks.now[slot as usize] - (self.step(slot) - scaled).max(0.0) * timer.speed
+    }
+
+    /// A playback's authored time at the point that the update, if there is one, has reached.
+    pub fn present(&self, slot: u32) -> f64 {
+        match self.scene.agenda.reached {
+            Some(tick) => self
+                .time_at(slot, (tick as f64 / TICKS_A_SECOND - self.scene.agenda.began).max(0.0)),
+            None => self.scene.playbacks.now[slot as usize],
+        }
+    }
+
+    /// For a run that ends at a real time and not an authored one.
+    fn put_on_agenda_at(&mut self, slot: u32, run: u32, real: f64) {
+        self.scene.runs[run].end = self.time_at(slot, real);
+        self.put_on_agenda(slot, run, real);
+    }
+
+    fn put_on_agenda(&mut self, slot: u32, run: u32, real: f64) {
+        let agenda = &mut self.scene.agenda;
+        let Run { end, op, stamp, .. } = self.scene.runs[run];
+        let tick = (((agenda.began + real) * TICKS_A_SECOND + 0.5) as i64)
+            .max(agenda.reached.unwrap_or(0));
+        let serial = self.scene.playbacks[slot].handle.serial;
+        agenda.due.push(Reverse(Due {
+            tick,
+            serial,
+            nanoseconds: (end * 1e9 + 0.5) as i64,
+            op,
+            run,
+            stamp,
+        }));
+    }
+}

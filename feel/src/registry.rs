@@ -1,0 +1,119 @@
+//! The node types and filter levels that cue files may name.
+
+use indexmap::IndexMap;
+
+use crate::describe::{FieldInfo, Json, Kind, Reader, docs};
+use crate::error::excerpt;
+use crate::name::suggestion;
+use crate::nodes::*;
+use crate::{AnyAsset, Asset, Category, Leaf, Node, Problem};
+
+type ReadNode = fn(&Json, &mut Reader) -> Result<Node, Problem>;
+
+/// How to read one section of assets.
+#[derive(Clone, Copy)]
+pub(crate) struct Section {
+    pub kind: fn() -> Kind,
+    pub read: fn(&Json, &mut Reader) -> Result<AnyAsset, Problem>,
+}
+
+/// What is known about one node type.
+#[derive(Clone)]
+pub struct NodeInfo {
+    /// Its key in a cue file.
+    pub name: &'static str,
+    /// `None` for a node that only arranges others.
+    pub category: Option<Category>,
+    doc: &'static [&'static str],
+    kind: fn() -> Kind,
+    read: ReadNode,
+}
+
+impl NodeInfo {
+    /// What it does.
+    pub fn doc(&self) -> String {
+        docs(self.doc)
+    }
+
+    /// Its fields, the required ones first.
+    pub fn fields(&self) -> Vec<FieldInfo> {
+        match (self.kind)() {
+            Kind::Record(fields) => fields(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// The node types and filter levels that cue files may name. It starts with the core's own.
+#[derive(Clone)]
+pub struct Registry {
+    nodes: IndexMap<&'static str, NodeInfo>,
+    levels: IndexMap<&'static str, Category>,
+    pub(crate) sections: IndexMap<&'static str, Section>,
+}
+
+impl Registry {
+    /// Lets cue files name `L`. It replaces any node type of the same name.
+    pub fn add<L: Leaf>(&mut self) -> &mut Self {
+        let read = |json: &Json, reader: &mut Reader| L::read(json, reader).map(Node::from);
+        let info =
+            NodeInfo { name: L::NAME, category: L::CATEGORY, doc: L::DOC, kind: L::kind, read };
+        self.nodes.insert(L::NAME, info);
+        self
+    }
+
+    /// Lets cue files have a section of `A`s.
+    pub fn add_section<A: Asset>(&mut self) -> &mut Self {
+        let read = |json: &Json, reader: &mut Reader| A::read(json, reader).map(AnyAsset::from);
+        self.sections.insert(A::SECTION, Section { kind: A::kind, read });
+        self
+    }
+
+    /// Each section of assets, with the shape of its entries.
+    pub fn sections(&self) -> impl Iterator<Item = (&'static str, Kind)> {
+        self.sections.iter().map(|(name, section)| (*name, (section.kind)()))
+    }
+
+    /// Declares a level that a renderer reads, so that `animate` can drive it.
+    pub fn add_level(&mut self, name: &'static str, category: Category) -> &mut Self {
+        self.levels.insert(name, category);
+        self
+    }
+
+    /// Every node type, in the order added.
+    pub fn nodes(&self) -> impl Iterator<Item = &NodeInfo> {
+        self.nodes.values()
+    }
+
+    /// Every level's name, in the order added.
+    pub fn levels(&self) -> impl Iterator<Item = &'static str> {
+        self.levels.keys().copied()
+    }
+
+    pub(crate) fn level_category(&self, name: &str) -> Option<Category> {
+        self.levels.get(name).copied()
+    }
+
+    pub(crate) fn has_node(&self, name: &str) -> bool {
+        self.nodes.contains_key(name)
+    }
+
+    pub(crate) fn reader_of(&self, name: &str) -> Result<ReadNode, Problem> {
+        self.nodes.get(name).map(|info| info.read).ok_or_else(|| {
+            let hint = suggestion(name, self.nodes.keys().copied());
+            Problem::key(name, format!("unknown node `{}`{hint}", excerpt(name)))
+        })
+    }
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        let mut registry =
+            Self { nodes: IndexMap::new(), levels: IndexMap::new(), sections: IndexMap::new() };
+        registry.add::<Parallel>().add::<Sequence>().add::<Delay>();
+        registry.add::<Repeat>().add::<Loop>().add::<State>();
+        registry.add::<Use>().add::<Call>().add::<Animate>();
+        registry.add::<HitStop>().add::<SlowMotion>().add::<TargetFreeze>();
+        registry
+    }
+}

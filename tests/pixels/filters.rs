@@ -1,0 +1,3 @@
+//! Pixel tests of filters.
+
+crate::tests![];

@@ -1,0 +1,3 @@
+//! Pixel tests of visuals.
+
+crate::tests![];

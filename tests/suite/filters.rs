@@ -1,0 +1,1 @@
+//! Tests of filters that need no window.

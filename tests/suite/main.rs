@@ -1,0 +1,6 @@
+//! Tests that cross crates and need no window.
+
+mod filters;
+mod particles;
+mod sound;
+mod visuals;

@@ -1,0 +1,1 @@
+//! Tests of particles that need no window.

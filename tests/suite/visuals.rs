@@ -1,0 +1,1 @@
+//! Tests of visuals that need no window.
