@@ -1,5 +1,10 @@
 //! Pictures made in code, so that a first program needs no files.
 
+pub mod atlas;
+
+mod fields;
+mod motifs;
+
 use feel::{Rgba, Vec2, vec2};
 
 /// The names that [`builtin`] knows.
@@ -26,6 +31,13 @@ impl Picture {
         let bytes =
             centres.flat_map(|centre| color_at(centre).0.map(|part| (part * 255.0).round() as u8));
         Self { width, height, bytes: bytes.collect(), crisp }
+    }
+
+    /// A white picture from one byte of alpha a pixel. Pixels past the end of `alpha` are clear.
+    pub fn from_alpha(width: u16, height: u16, alpha: &[u8]) -> Self {
+        let mut bytes = [255, 255, 255, 0].repeat(usize::from(width) * usize::from(height));
+        bytes.chunks_exact_mut(4).zip(alpha).for_each(|(pixel, alpha)| pixel[3] = *alpha);
+        Self { width, height, bytes, crisp: false }
     }
 
     /// A magenta check, to stand in for a picture that is missing.

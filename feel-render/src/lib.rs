@@ -6,6 +6,7 @@
 pub mod art;
 #[cfg(feature = "macroquad")]
 pub mod backend;
+pub mod draw;
 pub mod leaves;
 pub mod visuals;
 
@@ -21,6 +22,7 @@ use leaves::*;
 
 /// Lets `player`'s cue files name this crate's leaves.
 pub fn install(player: &mut Player) {
+    draw::Canvas::of(player);
     visuals::install(player);
     let registry = player.registry_mut();
     registry.add::<PositionPunch>().add::<Recoil>().add::<Bounce>().add::<RotationPunch>();

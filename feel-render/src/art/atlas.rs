@@ -1,0 +1,95 @@
+//! The built-in atlas: white shapes for cues to tint, named `builtin:sparkle` and so on.
+//!
+//! Things that point, such as `streak` and `arrow`, point along +x. `flame` and `drop` stand upright.
+
+use feel::{Rgba, Vec2, vec2};
+
+use super::Picture;
+use super::motifs::{MOTIFS, Motif};
+use crate::draw::{Image, TextureId};
+
+const SIZE: [u16; 2] = [1024, 512];
+
+/// Each image's name without `builtin:`, with the image. Its frames are variants to pick from.
+pub fn images() -> impl Iterator<Item = (&'static str, Image)> {
+    let atlas = Image::whole(TextureId::ATLAS, vec2(SIZE[0].into(), SIZE[1].into()));
+    layout().map(move |(motif, [x, y])| {
+        let pixels = vec2(motif.variants.into(), 1.0) * f32::from(motif.side);
+        (motif.name, atlas.part(vec2(x.into(), y.into()), pixels).grid(motif.variants, 1))
+    })
+}
+
+/// The built-in image `name`, given without `builtin:`.
+pub fn image(name: &str) -> Option<Image> {
+    images().find(|(other, _)| *other == name).map(|(_, image)| image)
+}
+
+/// What a missing image is drawn as: a soft disc, so that the effect still reads.
+pub fn stand_in() -> Image {
+    image("soft_disc").expect("the atlas has a soft disc")
+}
+
+/// Paints the atlas.
+pub fn picture() -> Picture {
+    let mut atlas = Picture::from_alpha(SIZE[0], SIZE[1], &[]);
+    for (motif, [left, top]) in layout() {
+        let side = usize::from(motif.side);
+        for variant in 0..motif.variants {
+            let cell =
+                Picture::paint(motif.side, motif.side, false, |pixel| texel(motif, variant, pixel));
+            for (row, bytes) in cell.bytes.chunks(side * 4).enumerate() {
+                let start = (usize::from(top) + row) * usize::from(SIZE[0])
+                    + usize::from(left + variant * motif.side);
+                atlas.bytes[start * 4..][..side * 4].copy_from_slice(bytes);
+            }
+        }
+    }
+    atlas
+}
+
+fn texel(motif: &Motif, variant: u16, pixel: Vec2) -> Rgba {
+    let half = f32::from(motif.side) / 2.0;
+    let point = (pixel - half) / half;
+    let (shade, alpha) = (motif.paint)(point, variant.into());
+    // A clear border keeps neighbours out when the picture is smoothed.
+    let border = (half - 0.5 - (pixel - half).abs().max_element()).clamp(0.0, 1.0);
+    let shade = shade.clamp(0.0, 1.0);
+    Rgba([shade, shade, shade, alpha.clamp(0.0, 1.0) * border])
+}
+
+/// Fills shelves from the top left. The motifs are listed with the large ones first.
+fn layout() -> impl Iterator<Item = (&'static Motif, [u16; 2])> {
+    MOTIFS.iter().scan((0, 0, MOTIFS[0].side), |(x, y, shelf), motif| {
+        let width = motif.side * motif.variants;
+        if *x + width > SIZE[0] {
+            (*x, *y, *shelf) = (0, *y + *shelf, motif.side);
+        }
+        *x += width;
+        Some((motif, [*x - width, *y]))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_frame_shows_something_inside_a_clear_border() {
+        let atlas = picture();
+        let size = vec2(SIZE[0].into(), SIZE[1].into());
+        for (name, image) in images() {
+            for frame in 0..image.frames() {
+                let [from, to] = image.uv(frame).map(|uv| (uv * size).round().as_uvec2());
+                let alpha =
+                    |x: u32, y: u32| atlas.bytes[(y * u32::from(SIZE[0]) + x) as usize * 4 + 3];
+                let strong =
+                    (from.y..to.y).flat_map(|y| (from.x..to.x).filter(move |x| alpha(*x, y) > 100));
+                assert!(strong.count() > 40, "{name} {frame} is blank");
+                assert!(
+                    (from.x..to.x).all(|x| alpha(x, from.y) == 0 && alpha(x, to.y - 1) == 0),
+                    "{name}"
+                );
+            }
+        }
+    }
+}

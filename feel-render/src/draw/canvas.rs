@@ -1,0 +1,171 @@
+//! What the player keeps for drawing: who writes into the list, the images, and the last sprites.
+
+use std::any::TypeId;
+
+use feel::{Context, Name, NameId, Player, Rgba, Service, Slot, Vec2, excerpt, suggestion, vec2};
+use rustc_hash::FxHashMap;
+
+use super::{DrawList, Image, TextureId};
+use crate::Placement;
+use crate::art::{Picture, atlas};
+
+/// A service with something to show.
+pub trait Draw: Service {
+    /// Writes it as it is now. This may be asked any number of times between updates.
+    fn draw(&mut self, player: &Player, list: &mut DrawList);
+}
+
+type Source = fn(&mut Player, &mut DrawList);
+
+/// Has `player`'s service of type `S` write into each frame's list, after those added before it.
+pub fn add_source<S: Draw>(player: &mut Player) {
+    let source: Source = |player, list| {
+        player.with_service(|service: &mut S, player| service.draw(player, list));
+    };
+    let sources = &mut Canvas::of(player).sources;
+    if sources.iter().all(|(id, _)| *id != TypeId::of::<S>()) {
+        sources.push((TypeId::of::<S>(), source));
+    }
+}
+
+/// The image that a leaf names. A missing one is reported once, and gets a stand-in.
+pub fn image_named(context: &mut Context, name: &Name) -> Image {
+    let found = context.service::<Canvas>().and_then(|canvas| canvas.image(name));
+    found.unwrap_or_else(|| {
+        let first_time =
+            context.service::<Canvas>().and_then(|canvas| canvas.first_complaint(name));
+        if let Some(message) = first_time {
+            context.report_once(("image", name.id()), || message);
+        }
+        atlas::stand_in()
+    })
+}
+
+/// How a target was last drawn, before its pose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LastSprite {
+    /// What it sampled.
+    pub texture: TextureId,
+    /// The texture's coordinates at its top left and bottom right on screen, flips included.
+    pub uv: [Vec2; 2],
+    /// Where it was. [`Placement::corners`] applies a pose.
+    pub placement: Placement,
+    /// Its tint.
+    pub color: Rgba,
+}
+
+/// The service that drawing leaves share.
+pub struct Canvas {
+    sources: Vec<(TypeId, Source)>,
+    images: FxHashMap<NameId, (Name, Image)>,
+    missing: Vec<NameId>,
+    textures_made: u32,
+    uploads: Vec<(TextureId, Picture)>,
+    /// By the index of each target's slot.
+    sprites: Vec<Option<(Slot, LastSprite)>>,
+}
+
+impl Service for Canvas {}
+
+impl Canvas {
+    /// `player`'s canvas, which is added if it has none.
+    #[inline]
+    pub fn of(player: &mut Player) -> &mut Self {
+        if player.service::<Self>().is_none() {
+            player.add_service(Self::new());
+        }
+        player.service_mut().expect("it has just been added")
+    }
+
+    #[cold]
+    fn new() -> Self {
+        let named =
+            atlas::images().map(|(name, image)| (Name::new(&format!("builtin:{name}")), image));
+        Self {
+            sources: Vec::new(),
+            images: named.map(|(name, image)| (name.id(), (name, image))).collect(),
+            missing: Vec::new(),
+            textures_made: 0,
+            uploads: Vec::new(),
+            sprites: Vec::new(),
+        }
+    }
+
+    /// The image of this name, such as `builtin:sparkle`.
+    pub fn image(&self, name: impl Into<NameId>) -> Option<Image> {
+        self.images.get(&name.into()).map(|(_, image)| *image)
+    }
+
+    /// Every image with its name, in no order.
+    pub fn images(&self) -> impl Iterator<Item = (&Name, Image)> {
+        self.images.values().map(|(name, image)| (name, *image))
+    }
+
+    /// Lets cues use `image` under `name`, in place of any that had the name.
+    pub fn name_image(&mut self, name: &str, image: Image) {
+        self.images.insert(name.into(), (name.into(), image));
+    }
+
+    /// Makes a texture of `picture`.
+    pub fn add_picture(&mut self, picture: Picture) -> Image {
+        let image =
+            Image::whole(self.new_texture(), vec2(picture.width.into(), picture.height.into()));
+        self.replace_picture(image.texture, picture);
+        image
+    }
+
+    /// Gives a texture other pixels, from the next frame on.
+    pub fn replace_picture(&mut self, texture: TextureId, picture: Picture) {
+        self.uploads.retain(|(other, _)| *other != texture);
+        self.uploads.push((texture, picture));
+    }
+
+    /// Makes a texture for [glyphs](DrawList::glyph) of one byte a pixel, in rows from the top.
+    pub fn add_distance_field(&mut self, width: u16, height: u16, distances: &[u8]) -> Image {
+        self.add_picture(Picture::from_alpha(width, height, distances))
+    }
+
+    /// For a backend: a name for a texture of its own.
+    pub fn new_texture(&mut self) -> TextureId {
+        self.textures_made = self.textures_made.wrapping_add(1).max(1);
+        TextureId(self.textures_made)
+    }
+
+    /// For a backend: the pictures that it has not been given yet.
+    pub fn take_uploads(&mut self) -> impl Iterator<Item = (TextureId, Picture)> {
+        self.uploads.drain(..)
+    }
+
+    /// How the target in `slot` was last drawn.
+    #[inline]
+    pub fn last_sprite(&self, slot: Slot) -> Option<&LastSprite> {
+        self.sprites
+            .get(slot.index())?
+            .as_ref()
+            .filter(|(drawn, _)| *drawn == slot)
+            .map(|(_, sprite)| sprite)
+    }
+
+    /// For a backend: notes how a target has been drawn.
+    #[inline]
+    pub fn record_sprite(&mut self, slot: Slot, sprite: LastSprite) {
+        if self.sprites.len() <= slot.index() {
+            self.sprites.resize(slot.index() + 1, None);
+        }
+        self.sprites[slot.index()] = Some((slot, sprite));
+    }
+
+    pub(super) fn source(&self, index: usize) -> Option<Source> {
+        self.sources.get(index).map(|(_, source)| *source)
+    }
+
+    /// What to report about a missing image. Later plays get `None`, and so allocate nothing.
+    fn first_complaint(&mut self, name: &Name) -> Option<String> {
+        if self.missing.contains(&name.id()) {
+            return None;
+        }
+        self.missing.push(name.id());
+        let hint = suggestion(name.as_str(), self.images().map(|(name, _)| name.as_str()));
+        Some(format!("there is no image named `{}`{hint}", excerpt(name.as_str())))
+    }
+}

@@ -1,0 +1,187 @@
+//! The things that a draw list holds.
+
+use bytemuck::{Pod, Zeroable};
+use feel::{Rgba, Vec2, choice};
+
+use super::Frame;
+
+choice! {
+    /// How something is laid over what is behind it.
+    pub enum Blend {
+        /// Covers it, as smoke does.
+        Alpha = "alpha",
+        /// Adds light to it, as sparks do.
+        Additive = "additive",
+        /// Covers it wholly where the alpha is a half or more, and not at all elsewhere.
+        Cutout = "cutout",
+    }
+}
+
+choice! {
+    /// A way to warp the background.
+    pub enum Distortion {
+        /// A rising shimmer.
+        Heat = "heat",
+        /// A ring that bends like a lens.
+        Shockwave = "shockwave",
+        /// A rippling swirl.
+        Magic = "magic",
+    }
+}
+
+/// A colour as red, green, blue and straight alpha bytes. Parts outside 0 to 1 are clamped.
+#[inline]
+pub fn pack_color(color: Rgba) -> [u8; 4] {
+    color.0.map(|part| (part * 255.0 + 0.5) as u8)
+}
+
+/// A turned, tinted rectangle of a texture, in 32 bytes: a particle, a card or a decal.
+///
+/// At no rotation the picture is upright on screen, whichever way +y points.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Quad {
+    /// Its middle.
+    pub center: Vec2,
+    /// Its whole width and height. A negative one mirrors the picture.
+    pub size: Vec2,
+    /// Radians from +x toward +y.
+    pub rotation: f32,
+    /// Multiplies the picture. See [`pack_color`].
+    pub color: [u8; 4],
+    /// The picture and the blend.
+    pub frame: Frame,
+}
+
+/// A corner of a triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Vertex {
+    /// Where it is.
+    pub position: Vec2,
+    /// Where on the texture it is, as a share of it.
+    pub uv: Vec2,
+    /// Multiplies the picture.
+    pub color: [u8; 4],
+    pub(crate) outline: [u8; 4],
+    pub(crate) mode: Mode,
+    /// Lengths in world units, whose meaning depends on the mode.
+    pub(crate) lengths: [f32; 4],
+}
+
+/// How the shader treats a triangle.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Mode {
+    kind: u8,
+    blend: u8,
+    unused: [u8; 2],
+}
+
+impl Mode {
+    pub const FLAT: u8 = 0;
+    pub const TEXTURED: u8 = 1;
+    pub const SHAPE: u8 = 2;
+    pub const GLYPH: u8 = 3;
+
+    #[inline]
+    pub fn new(kind: u8, blend: Blend) -> Self {
+        Self { kind, blend: blend as u8, unused: [0; 2] }
+    }
+}
+
+impl Vertex {
+    /// A corner of a triangle that has only colour.
+    #[inline]
+    pub fn flat(position: Vec2, color: Rgba, blend: Blend) -> Self {
+        Self {
+            mode: Mode::new(Mode::FLAT, blend),
+            ..Self::textured(position, Vec2::ZERO, color, blend)
+        }
+    }
+
+    /// A corner of a triangle that shows a texture.
+    #[inline]
+    pub fn textured(position: Vec2, uv: Vec2, color: Rgba, blend: Blend) -> Self {
+        let mode = Mode::new(Mode::TEXTURED, blend);
+        Self { position, uv, color: pack_color(color), outline: [0; 4], mode, lengths: [0.0; 4] }
+    }
+}
+
+/// A disc, ring or capsule, with an edge that is crisp at any zoom.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    /// Its middle.
+    pub center: Vec2,
+    /// From its middle to the centre of one round end. Zero for a circle.
+    pub reach: Vec2,
+    /// The radius of the circle, or of the ends. A stroke is centred on it.
+    pub radius: f32,
+    /// The width of the stroke, or `None` to fill it.
+    pub stroke: Option<f32>,
+    /// The width over which the edge fades. 0 is crisp.
+    pub softness: f32,
+    /// Stretches it along the world's axes. `(1, 0.4)` lays a ring on the floor.
+    pub scale: Vec2,
+    /// Its colour.
+    pub color: Rgba,
+    /// How it is laid over what is behind.
+    pub blend: Blend,
+}
+
+impl Shape {
+    /// A filled circle.
+    pub fn disc(center: Vec2, radius: f32, color: Rgba) -> Self {
+        let (reach, scale, blend) = (Vec2::ZERO, Vec2::ONE, Blend::Alpha);
+        Self { center, reach, radius, stroke: None, softness: 0.0, scale, color, blend }
+    }
+
+    /// A stroked circle.
+    pub fn ring(center: Vec2, radius: f32, thickness: f32, color: Rgba) -> Self {
+        Self { stroke: Some(thickness), ..Self::disc(center, radius, color) }
+    }
+
+    /// A line with round ends.
+    pub fn capsule(from: Vec2, to: Vec2, width: f32, color: Rgba) -> Self {
+        Self { reach: (to - from) / 2.0, ..Self::disc((from + to) / 2.0, width / 2.0, color) }
+    }
+
+    /// The same shape with another blend.
+    #[must_use]
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+}
+
+/// How a signed-distance glyph is coloured.
+///
+/// The glyph's texture holds 0.5 on its edge and more inside. See
+/// [`Canvas::add_distance_field`](super::Canvas::add_distance_field).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ink {
+    /// The colour inside, at the glyph's top and at its bottom.
+    pub fill: [Rgba; 2],
+    /// The colour of the outline. It also lies under the fill.
+    pub outline: Rgba,
+    /// The outline's width outside the edge, in world units. Keep it under half of `range`.
+    pub outline_width: f32,
+    /// The world units, as drawn, over which the texture goes from 0 to 1.
+    pub range: f32,
+    /// World units that the edge moves outward, for a bolder face.
+    pub weight: f32,
+}
+
+/// A request to warp what is behind a circle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Warp {
+    /// The look.
+    pub kind: Distortion,
+    /// Its middle.
+    pub center: Vec2,
+    /// Nothing moves beyond this.
+    pub radius: f32,
+    /// 1 is a clear effect, and 0 none. Fade it with whatever asks for it.
+    pub strength: f32,
+    /// The age of whatever asks for it, which moves the pattern.
+    pub seconds: f32,
+}
