@@ -18,6 +18,7 @@ pub fn cpu_nanoseconds(work: impl FnOnce()) -> f64 {
 }
 
 /// The heap allocations that `work` makes on this thread.
+#[cfg(feature = "count-allocations")]
 pub fn allocations(work: impl FnOnce()) -> u64 {
     allocation_counter::measure(work).count_total
 }

@@ -46,11 +46,12 @@ impl Key {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Library {
     pub registry: Registry,
     pub programs: Slab<Program>,
-    pub shapes: Slab<Shape>,
+    /// Not a slab, whose check for a vacant entry would slow every update.
+    pub shapes: Vec<Shape>,
+    free_shapes: Vec<u32>,
     /// Counts the changes.
     pub revision: u64,
     entries: IndexMap<NameId, Definition, FxBuildHasher>,
@@ -72,6 +73,21 @@ struct Definition {
 type Layers = Vec<(Option<Name>, Cue)>;
 
 impl Library {
+    pub fn new() -> Self {
+        Self {
+            registry: Registry::default(),
+            programs: Slab::new(),
+            shapes: vec![Shape::idle()],
+            free_shapes: Vec::new(),
+            revision: 0,
+            entries: IndexMap::default(),
+            sources: FxHashMap::default(),
+            events: FxHashMap::default(),
+            outdated: Vec::new(),
+            tables: Tables::default(),
+        }
+    }
+
     /// Makes `file` the content of `source`, or with `None` adds it as code's. On a fault, nothing
     /// changes. Gives the cues whose programs were replaced.
     pub fn commit(&mut self, source: Option<&Name>, file: &CueFile) -> Result<Vec<CueId>, Problem> {
@@ -109,7 +125,7 @@ impl Library {
     fn install(&mut self, mut program: Program) -> u32 {
         for binding in program.bindings_mut() {
             let shapes = std::mem::take(&mut binding.shapes).into_iter();
-            let ids: Vec<u32> = shapes.map(|shape| self.shapes.insert(shape) as u32).collect();
+            let ids: Vec<u32> = shapes.map(|shape| self.add_shape(shape)).collect();
             binding.shape_ids = [ids[0], ids[ids.len() - 1]];
         }
         for op in &program.ops {
@@ -121,6 +137,12 @@ impl Library {
         self.programs.insert(program) as u32
     }
 
+    fn add_shape(&mut self, shape: Shape) -> u32 {
+        let id = self.free_shapes.pop().unwrap_or(self.shapes.len() as u32);
+        crate::player::put(&mut self.shapes, id, shape);
+        id
+    }
+
     /// Frees the replaced programs that are not among those `playing`.
     pub fn sweep(&mut self, playing: impl Iterator<Item = u32>) {
         if self.outdated.is_empty() {
@@ -129,9 +151,8 @@ impl Library {
         let playing: FxHashSet<u32> = playing.collect();
         for index in self.outdated.extract_if(.., |index| !playing.contains(index)) {
             for binding in self.programs.remove(index as usize).bindings_mut() {
-                for id in binding.shape_ids {
-                    self.shapes.try_remove(id as usize);
-                }
+                let [first, last] = binding.shape_ids;
+                self.free_shapes.extend([first].into_iter().chain((last != first).then_some(last)));
             }
         }
     }

@@ -1,7 +1,8 @@
 //! The player: one for the whole world.
 //!
 //! A playback walks its program only when one of its spans ends. In between, an envelope is just
-//! a start time and an amount on its target's list, and is evaluated when a pose is read.
+//! a start time and an amount. Each update evaluates them all in one pass, and reading a pose adds
+//! up those on the target's list.
 
 mod behavior;
 mod context;
@@ -14,6 +15,7 @@ mod handle;
 mod hooks;
 mod leaves;
 mod links;
+mod motion;
 mod placing;
 mod play;
 mod playbacks;
@@ -23,6 +25,7 @@ mod runs;
 mod service;
 mod settings;
 mod targets;
+mod terms;
 mod update;
 mod walk;
 
@@ -37,6 +40,7 @@ pub use settings::{Budgets, Counts, Dropped, Overflow, Settings};
 pub use targets::Slot;
 
 pub(crate) use behavior::AnyBehavior;
+pub(crate) use links::put;
 
 use crate::library::Library;
 use crate::time::Time;
@@ -64,7 +68,7 @@ impl Player {
     }
 
     fn build(settings: Settings) -> Self {
-        Self { library: Library::default(), states: States::default(), scene: Scene::new(settings) }
+        Self { library: Library::new(), states: States::default(), scene: Scene::new(settings) }
     }
 
     #[inline]
@@ -76,7 +80,7 @@ impl Player {
     /// slow motion, and 0 in a hit-stop or a pause. A negative or non-finite step counts as 0.
     pub fn update(&mut self, real_dt: impl Into<f64>) -> f32 {
         self.engine().update(real_dt.into());
-        self.update_services();
+        self.each_service(|service, player| service.update(player));
         self.scene.time.dt()
     }
 

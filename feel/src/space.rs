@@ -56,12 +56,13 @@ impl Space {
     /// `point` on the pixel grid if snapping is on, and unchanged otherwise.
     #[inline]
     pub fn snapped(&self, point: Vec2) -> Vec2 {
+        if self.snap { self.on_grid(point) } else { point }
+    }
+
+    #[inline(never)]
+    fn on_grid(&self, point: Vec2) -> Vec2 {
         // Adding zero turns -0 into 0.
-        if self.snap {
-            (point / self.units_per_pixel).round() * self.units_per_pixel + 0.0
-        } else {
-            point
-        }
+        (point / self.units_per_pixel).round() * self.units_per_pixel + 0.0
     }
 
     pub(crate) fn is_valid(&self) -> bool {

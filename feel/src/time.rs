@@ -64,6 +64,7 @@ pub struct Time {
     singled_out: IndexMap<Target, Pace, FxBuildHasher>,
     stretches: Vec<Stretch>,
     elapsed: f64,
+    updates: u64,
     fixed: FixedStep,
     dropped: u64,
 }
@@ -88,6 +89,7 @@ impl Time {
             singled_out: IndexMap::default(),
             stretches: Vec::with_capacity(64),
             elapsed: 0.0,
+            updates: 0,
             fixed: FixedStep::new(1.0 / 60.0),
             dropped: 0,
         }
@@ -99,6 +101,7 @@ impl Time {
     pub fn update(&mut self, real_dt: impl Into<f64>) -> f32 {
         let dt = Some(real_dt.into()).filter(|dt| dt.is_finite() && *dt > 0.0).unwrap_or(0.0);
         let dt = dt.min(LONGEST_STEP);
+        self.updates += 1;
         self.stretches.clear();
         self.singled_out.clear();
         self.world = self.measure(None, dt);
@@ -243,6 +246,11 @@ impl Time {
     /// All the game time that has passed.
     pub fn elapsed(&self) -> f64 {
         self.elapsed
+    }
+
+    /// The updates so far, counting one that is under way.
+    pub fn updates(&self) -> u64 {
+        self.updates
     }
 
     /// The fixed steps that the last update's game time pays for. There are 60 to the second.

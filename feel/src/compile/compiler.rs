@@ -24,6 +24,7 @@ pub struct Compiler<'a> {
     checker: Checker,
     /// The cue being compiled, then each one that `use` has led into.
     trail: Vec<Name>,
+    source: Option<&'a Name>,
     uses: Vec<Key>,
     events: Vec<Name>,
     nodes: usize,
@@ -55,6 +56,7 @@ pub(crate) fn compile(
         tables,
         checker: Checker::default(),
         trail: vec![name.clone()],
+        source: definitions.source_of(key),
         uses: Vec::new(),
         events: Vec::new(),
         nodes: 0,
@@ -94,6 +96,11 @@ impl<'a> Compiler<'a> {
         self.uses.push(key);
         crate::asset::stored_in(&stored.effect)
             .ok_or_else(|| Problem::new("two asset types share a section"))
+    }
+
+    /// The file that the node or asset at hand was loaded from, if it was not code.
+    pub fn source(&self) -> Option<&'a str> {
+        self.source.map(Name::as_str)
     }
 
     /// Declares an event that the leaf raises, so that [`Player::event_name`](crate::Player::event_name) knows it.
@@ -230,9 +237,11 @@ impl<'a> Compiler<'a> {
         let definitions = self.definitions;
         let key = Key { section: Key::CUES, name: name.clone() };
         let cue = definitions.find(&key, "cue")?;
+        let outer = std::mem::replace(&mut self.source, definitions.source_of(&key));
         self.uses.push(key);
         self.trail.push(name.clone());
         let plan = self.expand(&cue.effect);
+        self.source = outer;
         self.trail.pop();
         // The path goes on in another cue, so it becomes part of the message.
         plan.map_err(|problem| match std::mem::replace(&mut self.failed_in_other_cue, true) {

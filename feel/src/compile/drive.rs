@@ -4,13 +4,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
-use wide::f32x4;
 
-use super::{Action, Compiler, Hold, Hooked, OPEN, Plan};
+use super::{Action, Compiler, Hold, Hooked, OPEN, Plan, Route, Shape};
 use crate::curve::table::{Curve, Formula, Tables};
 use crate::curve::wave::Wave;
 use crate::describe::{Checker, Field, Limits, MAX_MAGNITUDE, Rgba, Value, decimal};
-use crate::{Behavior, Context, Direction, Easing, Envelope, Name, Play, Problem, Role};
+use crate::{Behavior, Context, Direction, Envelope, Name, Play, Problem, Role};
 
 /// What a [`Drive`] changes. Below, `a` is its amount times the envelope's level and the intensity.
 #[derive(Clone, Debug, PartialEq)]
@@ -170,14 +169,13 @@ fn own_curve(envelope: &Envelope, tables: &mut Tables) -> Curve {
         Envelope::Shake(shake) => Formula::Damped { oscillations: 0.0, decay: shake.decay },
         Envelope::Square(_) | Envelope::Keyframes(_) => Formula::ONE,
     };
-    tables.curve(formula, envelope.duration(), false)
+    tables.curve(formula, envelope.duration())
 }
 
 fn held_curves(hold: &Hold, tables: &mut Tables) -> Vec<Curve> {
-    let ease = |easing: &Easing| Formula::Ease(easing.clone());
     vec![
-        tables.curve(ease(&hold.attack_easing), hold.attack as f32, false),
-        tables.curve(ease(&hold.release_easing), hold.release as f32, true),
+        tables.curve(Formula::Ease(hold.attack_easing.clone()), hold.attack as f32),
+        tables.curve(Formula::Fall(hold.release_easing.clone()), hold.release as f32),
     ]
 }
 
@@ -202,6 +200,7 @@ pub(crate) struct Binding {
     pub fixed: Option<Vec2>,
     /// Where the library keeps its first shape. A held one has its release in the second.
     pub shape_ids: [u32; 2],
+    pub route: Route,
     pub drive: Drive,
     /// Waiting for the library to take them.
     pub shapes: Vec<Shape>,
@@ -210,7 +209,7 @@ pub(crate) struct Binding {
 impl Binding {
     /// One whose amount the leaf's hooks set.
     pub(super) fn steered(drive: Drive, tables: &mut Tables, held: bool) -> Self {
-        Self::new(drive, vec![tables.curve(Formula::ONE, 0.0, false)], held)
+        Self::new(drive, vec![tables.curve(Formula::ONE, 0.0)], held)
     }
 
     fn new(drive: Drive, curves: Vec<Curve>, held: bool) -> Self {
@@ -227,12 +226,10 @@ impl Binding {
             }
         };
         let shape = |(index, curve)| Shape {
-            lanes: Lanes::of(&drive.property),
-            curve,
-            wave: wave.clone(),
+            wave: wave.clone().map(Box::new),
             releasing: index == 1,
-            property: drive.property.clone(),
             settings: drive.settings.clone(),
+            ..Shape::new(curve, drive.property.clone())
         };
         let shapes = curves.into_iter().enumerate().map(shape).collect();
         let fixed = match drive.amount {
@@ -241,55 +238,6 @@ impl Binding {
             }
             _ => None,
         };
-        Self { fixed, shape_ids: [0; 2], drive, shapes }
-    }
-}
-
-/// All that reading a pose needs to know about a leaf, the most used first.
-#[repr(C)]
-pub(crate) struct Shape {
-    pub lanes: Lanes,
-    pub curve: Curve,
-    pub wave: Option<Wave>,
-    /// The curve starts at the release, while the wave runs on from the start.
-    pub releasing: bool,
-    pub property: Property,
-    pub settings: Option<Arc<dyn Any + Send + Sync>>,
-}
-
-/// Routes an amount `[x, y, x, x]` into a pose, so that no property needs a branch of its own.
-pub(crate) struct Lanes {
-    /// Into offset x, offset y and rotation.
-    pub add: f32x4,
-    /// Into scale x, scale y, opacity and visibility.
-    pub multiply: f32x4,
-    /// The least that each factor may be.
-    pub floor: f32x4,
-    /// 1 where a factor also divides the other axis.
-    pub across: f32x4,
-}
-
-impl Lanes {
-    fn of(property: &Property) -> Self {
-        const NONE: [f32; 4] = [0.0; 4];
-        const BOTH_AXES: [f32; 4] = [1.0, 1.0, 0.0, 0.0];
-        const THIRD: [f32; 4] = [0.0, 0.0, 1.0, 0.0];
-        let (add, multiply, floor, across) = match property {
-            Property::Position => (BOTH_AXES, NONE, 0.0, NONE),
-            Property::Rotation => (THIRD, NONE, 0.0, NONE),
-            Property::Scale => (NONE, BOTH_AXES, 0.0001, NONE),
-            Property::Stretch => (NONE, BOTH_AXES, 0.01, BOTH_AXES),
-            Property::Opacity => (NONE, THIRD, 0.0, NONE),
-            Property::Hidden => (NONE, [0.0, 0.0, 0.0, -1.0], 0.0, NONE),
-            Property::Level(_) | Property::Number(_) | Property::Vector(_) | Property::Tint(_) => {
-                (NONE, NONE, 0.0, NONE)
-            }
-        };
-        Self {
-            add: add.into(),
-            multiply: multiply.into(),
-            floor: f32x4::splat(floor),
-            across: across.into(),
-        }
+        Self { fixed, shape_ids: [0; 2], route: Route::of(&drive.property), drive, shapes }
     }
 }

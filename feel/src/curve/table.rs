@@ -3,22 +3,26 @@
 //! Choosing a formula per leaf would mispredict a branch on nearly every one.
 
 use std::f64::consts::TAU;
+use std::ops::{Add, Mul};
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
+use wide::f32x4;
 
 use super::{Easing, Pulse};
 
-/// A multiple of 22, so that the corners of the bounce easings fall between pieces.
-const PIECES: usize = 88;
+/// The numbers of pieces to try. Multiples of 22 put the bounce easings' corners between pieces.
+const PIECES: [usize; 7] = [1, 2, 8, 22, 44, 88, 352];
 
-/// A formula whose table is further off than this is evaluated directly.
-const TOLERANCE: f64 = 4e-6;
+/// A formula that no table follows this closely is evaluated directly.
+const TOLERANCE: f64 = 2e-6;
 
 /// A function from 0..=1, before it is compiled.
 #[derive(Clone, Debug)]
 pub(crate) enum Formula {
     Ease(Easing),
+    /// One minus the easing.
+    Fall(Easing),
     /// `cos(2π·oscillations·x)·(1 − x)^decay`: a spring, a fade, or with both at 0 a constant.
     Damped {
         oscillations: f32,
@@ -26,140 +30,157 @@ pub(crate) enum Formula {
     },
 }
 
+/// The coefficients of one piece, from the constant up.
+type Cubic = [f32; 4];
+
 impl Formula {
     pub const ONE: Self = Self::Damped { oscillations: 0.0, decay: 0.0 };
 
     fn exact(&self, x: f64) -> f64 {
         match *self {
             Self::Ease(ref easing) => easing.exact(x),
+            Self::Fall(ref easing) => 1.0 - easing.exact(x),
             Self::Damped { oscillations, decay } => {
-                (TAU * f64::from(oscillations) * x).cos() * (1.0 - x).max(0.0).powf(decay.into())
+                let x = x.clamp(0.0, 1.0);
+                (TAU * f64::from(oscillations) * x).cos() * (1.0 - x).powf(decay.into())
             }
         }
     }
-}
 
-/// Coefficients of each piece, then the value at 1 so that the end is exact.
-struct Table([[f32; 4]; PIECES + 1]);
+    /// The fewest even pieces that follow the formula.
+    fn fit(&self) -> Option<Vec<Cubic>> {
+        PIECES
+            .into_iter()
+            .find_map(|count| (0..count).map(|piece| self.fit_piece(piece, count)).collect())
+    }
 
-impl Table {
-    fn fit(formula: &Formula) -> Option<Self> {
-        let mut table = Self([[formula.exact(1.0) as f32, 0.0, 0.0, 0.0]; PIECES + 1]);
-        for piece in 0..PIECES {
-            let exact = |within: f64| formula.exact((piece as f64 + within) / PIECES as f64);
-            // The cubic through the ends and the quarter points.
-            let start = exact(0.0);
-            let [a, b, c] = [0.25, 0.75, 1.0].map(|within| exact(within) - start);
-            let linear = 8.0 * a - 8.0 / 3.0 * b + c;
-            let cubic = (32.0 * (a - b) + 16.0 * c) / 3.0;
-            table.0[piece] = [start, linear, c - linear - cubic, cubic].map(|term| term as f32);
-            let close = |within: f64| {
-                (f64::from(cubic_at(table.0[piece], within as f32)) - exact(within)).abs()
-                    < TOLERANCE
-            };
-            if ![0.1, 0.5, 0.9].into_iter().all(close) {
-                return None;
-            }
-        }
-        Some(table)
+    /// The cubic through the piece's ends and quarter points, if it is close in between.
+    fn fit_piece(&self, piece: usize, count: usize) -> Option<Cubic> {
+        let exact = |within: f64| self.exact((piece as f64 + within) / count as f64);
+        let start = exact(0.0);
+        let [a, b, c] = [0.25, 0.75, 1.0].map(|within| exact(within) - start);
+        let linear = 8.0 * a - 8.0 / 3.0 * b + c;
+        let cubic = (32.0 * (a - b) + 16.0 * c) / 3.0;
+        let terms = [start, linear, c - linear - cubic, cubic].map(|term| term as f32);
+        // Odd places, so that no whole number of swings can hide between them.
+        let close = |within: f64| {
+            (f64::from(cubic_at(terms, within as f32)) - exact(within)).abs() < TOLERANCE
+        };
+        [0.0937, 0.5113, 0.8971].into_iter().all(close).then_some(terms)
     }
 }
 
-#[inline]
-fn cubic_at([constant, linear, square, cubic]: [f32; 4], x: f32) -> f32 {
-    (constant + linear * x) + (square + cubic * x) * (x * x)
+#[inline(always)]
+fn cubic_at<N: Copy + Add<Output = N> + Mul<Output = N>>(
+    [constant, linear, square, cubic]: [N; 4],
+    x: N,
+) -> N {
+    constant + x * (linear + x * (square + x * cubic))
 }
 
-/// Shares one table among all the leaves that use a formula.
+/// Shares one table among all the leaves that follow the same formulas.
 #[derive(Default)]
-pub(crate) struct Tables(FxHashMap<String, Weak<Table>>);
+pub(crate) struct Tables(FxHashMap<String, (Weak<[Cubic]>, usize)>);
 
 impl Tables {
-    fn fitted(&mut self, formula: &Formula) -> Option<Arc<Table>> {
-        if matches!(formula, Formula::Ease(easing) if easing.is_custom()) {
-            return None;
-        }
-        let key = format!("{formula:?}");
-        if let Some(table) = self.0.get(&key).and_then(Weak::upgrade) {
-            return Some(table);
-        }
-        let table = Arc::new(Table::fit(formula)?);
-        if self.0.len() == self.0.capacity() {
-            self.0.retain(|_, table| table.strong_count() > 0);
-        }
-        self.0.insert(key, Arc::downgrade(&table));
-        Some(table)
-    }
-
-    /// A curve that follows `formula` over `duration` seconds, or with `falling` one minus it.
-    pub fn curve(&mut self, formula: Formula, duration: f32, falling: bool) -> Curve {
-        let leg = self.leg(formula, 0.0, duration, falling);
-        Curve { turn: f32::INFINITY, legs: [leg.clone(), leg] }
+    /// A curve that follows `formula` for `seconds`, and then keeps its last value.
+    pub fn curve(&mut self, formula: Formula, seconds: f32) -> Curve {
+        self.join([(Formula::ONE, 0.0), (formula, seconds)])
     }
 
     pub fn pulse(&mut self, pulse: &Pulse) -> Curve {
         let peak = pulse.peak_at * pulse.duration;
-        let attack = Formula::Ease(pulse.attack_easing.clone());
-        let release = Formula::Ease(pulse.release_easing.clone());
-        Curve {
-            turn: if pulse.peak_at < 1.0 { peak } else { f32::INFINITY },
-            legs: [
-                self.leg(attack, 0.0, peak, false),
-                self.leg(release, peak, pulse.duration - peak, true),
-            ],
+        let rise = Formula::Ease(pulse.attack_easing.clone());
+        match pulse.peak_at {
+            1.0 => self.curve(rise, peak),
+            _ => self.join([
+                (rise, peak),
+                (Formula::Fall(pulse.release_easing.clone()), pulse.duration - peak),
+            ]),
         }
     }
 
-    fn leg(&mut self, formula: Formula, start: f32, length: f32, falling: bool) -> Leg {
-        let (base, gain) = if falling { (1.0, -1.0) } else { (0.0, 1.0) };
-        // A leg with no length is at its end from the start.
-        let (start, length) = if length > 1e-12 { (start, length) } else { (start - 2.0, 1.0) };
-        let rate = PIECES as f32 / length;
-        Leg { table: self.fitted(&formula), start, rate, base, gain, formula: Box::new(formula) }
+    fn join(&mut self, legs: [(Formula, f32); 2]) -> Curve {
+        let legs =
+            legs.map(|(formula, seconds)| (formula, if seconds > 1e-12 { seconds } else { 0.0 }));
+        let (pieces, first_count) = self.table(&legs).unwrap_or_default();
+        let second_count = pieces.len().saturating_sub(first_count + 1);
+        let rate =
+            |count: usize, seconds: f32| if count == 0 { 0.0 } else { count as f32 / seconds };
+        let [turn, rest] = [legs[0].1, legs[1].1];
+        let timing =
+            [rate(first_count, turn), rate(second_count, rest), turn, first_count as f32].into();
+        Curve { timing, pieces, legs: Box::new(legs) }
+    }
+
+    /// The pieces of each leg that takes time, then one that holds the last value exactly; and how
+    /// many belong to the first leg.
+    fn table(&mut self, legs: &[(Formula, f32); 2]) -> Option<(Arc<[Cubic]>, usize)> {
+        let key =
+            format!("{:?}", legs.each_ref().map(|(formula, seconds)| (formula, *seconds > 0.0)));
+        if let Some((table, first_count)) = self.0.get(&key)
+            && let Some(table) = table.upgrade()
+        {
+            return Some((table, *first_count));
+        }
+        let fit = |(formula, seconds): &(Formula, f32)| {
+            if *seconds > 0.0 { formula.fit() } else { Some(Vec::new()) }
+        };
+        let (first, second) = (fit(&legs[0])?, fit(&legs[1])?);
+        let last = [legs[1].0.exact(1.0) as f32, 0.0, 0.0, 0.0];
+        let table: Arc<[Cubic]> = [&first[..], &second, &[last]].concat().into();
+        if self.0.len() == self.0.capacity() {
+            self.0.retain(|_, (table, _)| table.strong_count() > 0);
+        }
+        self.0.insert(key, (Arc::downgrade(&table), first.len()));
+        Some((table, first.len()))
     }
 }
 
-/// A level as a function of seconds: one leg up to `turn`, and another from there.
+/// A level as a function of seconds: one leg, and then another.
 #[derive(Clone)]
 pub(crate) struct Curve {
-    turn: f32,
-    legs: [Leg; 2],
-}
-
-#[derive(Clone)]
-struct Leg {
-    table: Option<Arc<Table>>,
-    start: f32,
-    /// Pieces a second.
-    rate: f32,
-    base: f32,
-    gain: f32,
-    formula: Box<Formula>,
+    /// Pieces a second in the first leg and in the second, when the first ends, and its pieces.
+    timing: f32x4,
+    /// Empty if a formula cannot be tabulated.
+    pieces: Arc<[Cubic]>,
+    legs: Box<[(Formula, f32); 2]>,
 }
 
 impl Curve {
-    #[inline(always)]
     pub fn at(&self, seconds: f32) -> f32 {
-        let leg = &self.legs[usize::from(seconds >= self.turn)];
-        let pieces = (seconds - leg.start) * leg.rate;
-        // Plain comparisons compile to one instruction each, which `clamp` does not.
-        let pieces = if pieces > 0.0 { pieces } else { 0.0 };
-        let pieces = if pieces < PIECES as f32 { pieces } else { PIECES as f32 };
-        let height = match &leg.table {
-            Some(table) => {
-                let piece = (pieces as u8).min(PIECES as u8);
-                cubic_at(table.0[usize::from(piece)], pieces - f32::from(piece))
-            }
-            None => leg.untabled(pieces),
-        };
-        leg.base + leg.gain * height
+        Self::four_at([self; 4], [seconds; 4])[0]
     }
-}
 
-impl Leg {
+    /// Four curves, each at its own time.
+    #[inline(always)]
+    pub fn four_at(curves: [&Self; 4], seconds: [f32; 4]) -> [f32; 4] {
+        let [first_rate, second_rate, turn, first_count] =
+            f32x4::transpose(curves.map(|curve| curve.timing));
+        let time = f32x4::from(seconds).fast_max(f32x4::ZERO);
+        let place = (time * first_rate).fast_min(first_count)
+            + ((time - turn) * second_rate).fast_max(f32x4::ZERO);
+        // Anywhere past the end is in the last piece, which is constant.
+        let place = place.fast_min(f32x4::splat(4096.0));
+        let whole = place.fast_trunc_int();
+        let (indices, x) = (whole.to_array(), place - whole.round_float());
+        let piece = |lane: usize| {
+            let pieces = &*curves[lane].pieces;
+            match pieces.len().checked_sub(1) {
+                Some(last) => f32x4::from(pieces[last.min(indices[lane] as u32 as usize)]),
+                None => f32x4::from([curves[lane].untabled(seconds[lane]), 0.0, 0.0, 0.0]),
+            }
+        };
+        cubic_at(f32x4::transpose([piece(0), piece(1), piece(2), piece(3)]), x).to_array()
+    }
+
+    #[cold]
     #[inline(never)]
-    fn untabled(&self, pieces: f32) -> f32 {
-        self.formula.exact(f64::from(pieces) / PIECES as f64) as f32
+    fn untabled(&self, seconds: f32) -> f32 {
+        let (seconds, turn) = (seconds.max(0.0), self.legs[0].1);
+        let (leg, into) = if seconds < turn { (0, seconds) } else { (1, seconds - turn) };
+        let (formula, length) = &self.legs[leg];
+        formula.exact(if *length > 0.0 { f64::from(into / length) } else { 1.0 }) as f32
     }
 }
 
@@ -189,7 +210,7 @@ mod tests {
     #[test]
     fn only_the_circular_easings_go_without_a_table() {
         for (name, easing) in Easing::NAMED {
-            let fitted = Table::fit(&Formula::Ease(easing.clone())).is_some();
+            let fitted = Formula::Ease(easing.clone()).fit().is_some();
             assert_eq!(fitted, !name.ends_with("circ"), "{name}");
         }
     }

@@ -51,7 +51,11 @@ impl<'a> Draft<'a> {
         self.changes.get(key).or_else(|| self.library.layers(key))?.last()
     }
 
-    /// The same, or a fault that calls it a `noun` and suggests the nearest name.
+    pub fn source_of(&self, key: &Key) -> Option<&Name> {
+        self.top(key)?.0.as_ref()
+    }
+
+    /// The definition, or a fault that calls it a `noun` and suggests the nearest name.
     pub fn find(&self, key: &Key, noun: &str) -> Result<&Cue, Problem> {
         self.top(key).map(|(_, cue)| cue).ok_or_else(|| {
             let given =

@@ -120,9 +120,19 @@ impl<'a> Context<'a> {
         self.scene.targets.record(target).map(|record| record.position)
     }
 
+    /// How far `target` was moved between the last two updates, teleports aside.
+    pub fn motion_of(&self, target: Target) -> Vec2 {
+        self.scene.motion(target)
+    }
+
+    /// A count that changes each time that `target` is teleported.
+    pub fn teleports(&self, target: Target) -> u32 {
+        self.scene.teleports(target)
+    }
+
     /// What cues add to `target` at the end of this update.
     pub fn pose_of(&self, target: Target) -> Pose {
-        self.scene.pose(self.library, target)
+        self.scene.pose(target)
     }
 
     /// World units in one authored pixel, with the play's size and the owner's.
@@ -163,9 +173,7 @@ impl<'a> Context<'a> {
             Some(_) if !amount.is_finite() => {
                 self.fail("an easing or hook gave a number that is not finite")
             }
-            Some((run, gain)) => {
-                self.scene.runs.terms[run as usize].amount = bounded(gain * amount)
-            }
+            Some((run, gain)) => self.scene.set_amount(self.library, run, bounded(gain * amount)),
         }
     }
 

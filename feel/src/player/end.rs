@@ -169,13 +169,13 @@ impl<'a> Engine<'a> {
         retiring.retain(|slot| {
             let scene = &*self.scene;
             let Some(index) = scene.targets.find((*slot).into()) else { return false };
-            let mut terms = scene.targets.heads[index as usize]
-                .terms
+            let mut shares = scene.targets.heads[index as usize]
+                .shares
                 .into_iter()
-                .flat_map(|first| scene.runs.terms_from(first));
+                .flat_map(|first| scene.runs.shares_from(first));
             let busy = scene.targets.records[index as usize].first_playback != NONE
-                || terms.any(|(run, _)| scene.runs[run].end != OPEN);
-            drop(terms);
+                || shares.any(|(run, _)| scene.runs[run].end != OPEN);
+            drop(shares);
             if !busy {
                 self.remove_target((*slot).into());
             }

@@ -50,7 +50,8 @@ impl<'a> Engine<'a> {
         if self.is_halted(at) {
             return None;
         }
-        let gain = std::mem::take(&mut self.scene.runs.terms[run as usize].amount);
+        let gain = self.scene.runs.terms[run as usize].amount;
+        self.scene.set_amount(self.library, run, Vec2::ZERO);
         let rng = Rng::new(self.seed(at, place));
         let index = self.scene.runs.hooked.insert(HookRun {
             key: 0,

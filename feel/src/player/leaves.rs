@@ -3,11 +3,12 @@
 use glam::{Vec2, vec2};
 
 use super::engine::{Cursor, Engine};
-use super::runs::{RunState, Term};
+use super::runs::RunState;
 use super::targets::WORLD;
+use super::terms::{Share, Term};
 use super::walk::{Onward, Place};
 use super::{Context, EventKind};
-use crate::compile::{Action, Binding, CallHook, Cycle, Next, OPEN, TimeAction};
+use crate::compile::{Action, Binding, CallHook, Cycle, Next, OPEN, Route, TimeAction};
 use crate::describe::{Checker, Closure, Field, Limits, MAX_MAGNITUDE};
 use crate::time::{freeze_for, scale_by};
 use crate::{Name, Property, Rgba, Rng};
@@ -54,6 +55,7 @@ impl<'a> Engine<'a> {
         let term = &mut self.scene.runs.terms[run as usize];
         (term.origin, term.shape) = (at.time, fall);
         term.amount *= level;
+        self.scene.evaluate(self.library, run);
         self.scene.runs[run].state = RunState::Span;
         self.schedule(at, run, at.time + release);
         None
@@ -73,11 +75,12 @@ impl<'a> Engine<'a> {
         state: RunState,
         binding: Option<&Binding>,
     ) -> u32 {
-        let mut term = self.bare_term(at, place);
-        let Some(binding) = binding else { return self.add_run_with(at, place, state, term) };
-        self.bind(at, place, binding, &mut term);
-        let run = self.add_run_with(at, place, state, term);
-        if binding.drive.property.name().is_some() {
+        let Some(binding) = binding else { return self.add_run(at, place, state) };
+        let (mut term, mut share) = (self.bare_term(at, place), Share::NOTHING);
+        self.bind(at, place, binding, &mut term, &mut share);
+        let run = self.add_run_with(at, place, state, term, share);
+        self.scene.evaluate(self.library, run);
+        if binding.route == Route::Named {
             self.paint(at, place, binding, run);
         }
         run
@@ -85,7 +88,14 @@ impl<'a> Engine<'a> {
 
     /// Gives a term its host, and its amount in the world's units.
     #[inline(always)]
-    fn bind(&mut self, at: &Cursor, place: Place, binding: &Binding, term: &mut Term) {
+    fn bind(
+        &mut self,
+        at: &Cursor,
+        place: Place,
+        binding: &Binding,
+        term: &mut Term,
+        share: &mut Share,
+    ) {
         let (scene, drive) = (&mut *self.scene, &binding.drive);
         let host = match drive.property {
             Property::Number(_) | Property::Vector(_) | Property::Tint(_) => {
@@ -104,15 +114,16 @@ impl<'a> Engine<'a> {
         }
         let (playback, space) = (&scene.playbacks[at.playback], &scene.space);
         let length = space.unit() * playback.cause.size * scene.targets.records[host as usize].size;
-        let units = match drive.property {
-            Property::Position => vec2(length, length * space.down()),
-            Property::Rotation => Vec2::splat(space.down()),
+        let units = match binding.route {
+            Route::Position => vec2(length, length * space.down()),
+            Route::Rotation => Vec2::splat(space.down()),
             _ => Vec2::ONE,
         };
         let intensity = if drive.uses_intensity { playback.intensity } else { 1.0 };
         term.amount = bounded(amount * intensity * units);
         term.shape = binding.shape_ids[0];
-        term.host = 2 * host + u32::from(drive.property.name().is_some());
+        share.host = 2 * host + u32::from(binding.route == Route::Named);
+        share.route = binding.route;
     }
 
     fn paint(&mut self, at: &Cursor, place: Place, binding: &Binding, run: u32) {

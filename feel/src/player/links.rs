@@ -41,7 +41,7 @@ pub(super) fn unlink(pool: &mut [impl Linked], head: &mut u32, index: u32) {
 
 /// Writes `item` at `index`, which is at most one past the end.
 #[inline(always)]
-pub(super) fn put<T>(pool: &mut Vec<T>, index: u32, item: T) {
+pub(crate) fn put<T>(pool: &mut Vec<T>, index: u32, item: T) {
     match pool.get_mut(index as usize) {
         Some(slot) => *slot = item,
         None => pool.push(item),

@@ -2,12 +2,23 @@
 
 use glam::Vec2;
 
-use super::engine::Command;
+use super::engine::{Command, Scene};
 use super::links::NONE;
 use super::targets::{Record, Targets};
 use super::{Player, Slot};
 use crate::describe::Limits;
 use crate::{Clock, NameId, Target};
+
+impl Scene {
+    pub(super) fn teleports(&self, target: Target) -> u32 {
+        self.targets.record(target).map_or(0, |record| record.motion.teleports)
+    }
+
+    pub(super) fn motion(&self, target: Target) -> Vec2 {
+        let last = |record: &Record| record.motion.last(record.position, self.time.updates());
+        self.targets.record(target).map_or(Vec2::ZERO, last)
+    }
+}
 
 impl Player {
     /// A new target, which lasts until it is removed or retired, or the level is cleared.
@@ -75,9 +86,30 @@ impl Player {
         position: impl Into<[f32; 2]>,
     ) -> Option<Slot> {
         let position = Vec2::from(position.into());
+        let updates = self.scene.time.updates();
         self.adjust(target.into(), "position", position.is_finite(), |record| {
-            record.position = position
+            record.motion.place(record.position, position, updates);
+            record.position = position;
         })
+    }
+
+    /// Places a target without its having travelled there, so that no trail or emitter streaks.
+    pub fn teleport(&mut self, target: impl Into<Target>, position: impl Into<[f32; 2]>) {
+        let (position, updates) = (Vec2::from(position.into()), self.scene.time.updates());
+        self.adjust(target.into(), "position", position.is_finite(), |record| {
+            record.motion.teleport(position, updates);
+            record.position = position;
+        });
+    }
+
+    /// A count that changes each time that `target` is teleported.
+    pub fn teleports(&self, target: impl Into<Target>) -> u32 {
+        self.scene.teleports(target.into())
+    }
+
+    /// How far `target` was moved between the last two updates, teleports aside.
+    pub fn motion(&self, target: impl Into<Target>) -> Vec2 {
+        self.scene.motion(target.into())
     }
 
     /// Where `target` was last placed.
@@ -132,6 +164,11 @@ impl Player {
         self.scene.targets.bound.insert(role.into(), target.into());
     }
 
+    /// The target that is bound to `role`.
+    pub fn bound(&self, role: impl Into<NameId>) -> Option<Target> {
+        self.scene.targets.bound.get(&role.into()).copied()
+    }
+
     #[inline]
     fn adjust(
         &mut self,
@@ -173,12 +210,12 @@ impl Player {
             let record = &scene.targets.records[index];
             let in_use = record.first_playback != NONE
                 || record.pins > 0
-                || scene.targets.heads[index].terms != [NONE; 2];
+                || scene.targets.heads[index].shares != [NONE; 2];
             if record.live && !record.persistent && !in_use {
                 scene.targets.remove(index as u32);
             }
         }
         scene.time.forget(|target| scene.targets.find(target).is_none());
-        self.clear_services();
+        self.each_service(|service, player| service.clear_level(player));
     }
 }

@@ -7,11 +7,10 @@ use wide::f32x4;
 
 use super::engine::Scene;
 use super::links::NONE;
-use super::runs::Term;
+use super::terms::Term;
 use super::{Handle, Player};
 use crate::compile::Shape;
 use crate::describe::MAX_MAGNITUDE;
-use crate::library::Library;
 use crate::{NameId, Play, Property, Rgba, Target};
 
 /// What cues add to a target's drawing. The game's own transform is never touched.
@@ -110,39 +109,28 @@ impl<'a> Contribution<'a> {
 
 impl Scene {
     #[inline(always)]
-    fn amount_now(&self, shape: &Shape, run: u32, term: &Term) -> Vec2 {
-        let now = self.playbacks.now[term.playback as usize];
-        let amount = term.amount * shape.curve.at((now - term.origin) as f32);
-        match &shape.wave {
-            None => amount,
-            Some(wave) => {
-                let start = if shape.releasing { self.runs[run].start } else { term.origin };
-                amount * wave.at(now - start, term.seed)
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn first_term(&self, target: Target, list: usize) -> u32 {
+    fn first_share(&self, target: Target, list: usize) -> u32 {
         self.targets
             .find(target)
-            .map_or(NONE, |index| self.targets.heads[index as usize].terms[list])
+            .map_or(NONE, |index| self.targets.heads[index as usize].shares[list])
     }
 
     #[inline(always)]
-    pub(super) fn pose(&self, library: &Library, target: Target) -> Pose {
-        match self.first_term(target, 0) {
+    pub(super) fn pose(&self, target: Target) -> Pose {
+        match self.first_share(target, 0) {
             NONE => Pose::NEUTRAL,
-            first => self.fold(library, first),
+            first => self.fold(first),
         }
     }
 
-    fn fold(&self, library: &Library, first: u32) -> Pose {
+    #[inline(always)]
+    fn fold(&self, first: u32) -> Pose {
         let (mut sum, mut product, mut divisor) = (f32x4::ZERO, f32x4::ONE, f32x4::ONE);
-        for (run, term) in self.runs.terms_from(first) {
-            let shape = &library.shapes[term.shape as usize];
-            let Vec2 { x, y } = self.amount_now(shape, run, term);
-            let (amount, lanes) = (f32x4::from([x, y, x, x]), &shape.lanes);
+        let mut next = first;
+        while let Some(share) = self.runs.shares.get(next as usize) {
+            next = share.links.next;
+            let Vec2 { x, y } = share.value;
+            let (amount, lanes) = (f32x4::from([x, y, x, x]), share.route.lanes());
             sum += amount * lanes.add;
             let factor = (f32x4::ONE + amount * lanes.multiply).fast_max(lanes.floor);
             product *= factor;
@@ -169,7 +157,7 @@ impl Player {
     /// What cues add to `target` now. It is exactly neutral when none acts on it.
     #[inline(always)]
     pub fn pose(&self, target: impl Into<Target>) -> Pose {
-        self.scene.pose(&self.library, target.into())
+        self.scene.pose(target.into())
     }
 
     /// What cues add to the main camera now. For another, convert its [`pose`](Self::pose).
@@ -180,15 +168,9 @@ impl Player {
     #[inline]
     fn list(&self, target: Target, list: usize) -> impl Iterator<Item = Contribution<'_>> {
         let scene = &self.scene;
-        scene.runs.terms_from(scene.first_term(target, list)).map(move |(run, term)| {
-            let shape = &self.library.shapes[term.shape as usize];
-            Contribution {
-                property: &shape.property,
-                amount: scene.amount_now(shape, run, term),
-                shape,
-                scene,
-                run,
-            }
+        scene.runs.shares_from(scene.first_share(target, list)).map(move |(run, share)| {
+            let shape = &self.library.shapes[scene.runs.terms[run as usize].shape as usize];
+            Contribution { property: &shape.property, amount: share.value, shape, scene, run }
         })
     }
 

@@ -1,12 +1,13 @@
 //! Storage for what is running inside playbacks, and for the terms that it adds to targets.
 
-use glam::Vec2;
 use slab::Slab;
 
 use super::hooks::HookRun;
 use super::links::{Linked, Links, NONE, lead, put, unlink};
 use super::targets::Heads;
+use super::terms::{Share, Term};
 use crate::Rgba;
+use crate::compile::Shape;
 use crate::time::TimeHandle;
 
 /// A live leaf, wait, fork or cycle.
@@ -47,28 +48,7 @@ pub(super) enum RunState {
     Hooked(u32),
 }
 
-/// A run's contribution to a target: all that reading a pose touches. It shares the run's index.
-#[derive(Clone, Copy)]
-pub(super) struct Term {
-    /// When its curve began.
-    pub origin: f64,
-    pub amount: Vec2,
-    pub playback: u32,
-    pub shape: u32,
-    /// Among the terms of its host.
-    pub links: Links,
-    pub seed: u32,
-    /// Twice the target's index, plus 1 for the list of levels and values. Or [`NONE`].
-    pub host: u32,
-}
-
 impl Linked for Run {
-    fn links(&mut self) -> &mut Links {
-        &mut self.links
-    }
-}
-
-impl Linked for Term {
     fn links(&mut self) -> &mut Links {
         &mut self.links
     }
@@ -76,12 +56,13 @@ impl Linked for Term {
 
 #[inline(always)]
 pub(super) fn head_of(heads: &mut [Heads], host: u32) -> Option<&mut u32> {
-    Some(&mut heads.get_mut(host as usize / 2)?.terms[host as usize % 2])
+    Some(&mut heads.get_mut(host as usize / 2)?.shares[host as usize % 2])
 }
 
 pub(super) struct Runs {
     pub records: Vec<Run>,
     pub terms: Vec<Term>,
+    pub shares: Vec<Share>,
     /// Of the terms that are levels or values.
     pub colors: Vec<Rgba>,
     pub hooked: Slab<HookRun>,
@@ -97,6 +78,7 @@ impl Runs {
         Self {
             records: Vec::with_capacity(budget),
             terms: Vec::with_capacity(budget),
+            shares: Vec::with_capacity(budget),
             colors: Vec::with_capacity(budget),
             hooked: Slab::with_capacity(budget),
             free: Vec::with_capacity(budget),
@@ -116,33 +98,36 @@ impl Runs {
         self.stamp
     }
 
-    /// Adds `run` to the list that `first_run` heads, and `term` to its host's if it has one.
+    /// Adds `run` to the list that `first_run` heads, and `share` to its host's if it has one.
     #[inline(always)]
     pub fn add(
         &mut self,
         mut run: Run,
         first_run: &mut u32,
-        mut term: Term,
+        term: Term,
+        mut share: Share,
         heads: &mut [Heads],
     ) -> u32 {
         let index = self.free.pop().unwrap_or(self.records.len() as u32);
         run.stamp = self.fresh_stamp();
         run.links = lead(&mut self.records, first_run, index);
-        if let Some(head) = head_of(heads, term.host) {
-            term.links = lead(&mut self.terms, head, index);
+        if let Some(head) = head_of(heads, share.host) {
+            share.links = lead(&mut self.shares, head, index);
         }
         put(&mut self.records, index, run);
         put(&mut self.terms, index, term);
+        put(&mut self.shares, index, share);
         index
     }
 
     #[inline(always)]
     pub fn remove(&mut self, index: u32, first_run: &mut u32, heads: &mut [Heads]) {
-        if let Some(head) = head_of(heads, self.terms[index as usize].host) {
-            unlink(&mut self.terms, head, index);
+        if let Some(head) = head_of(heads, self.shares[index as usize].host) {
+            unlink(&mut self.shares, head, index);
         }
         unlink(&mut self.records, first_run, index);
         self.records[index as usize].stamp = 0;
+        self.terms[index as usize].shape = Shape::IDLE;
         self.free.push(index);
     }
 
@@ -153,18 +138,18 @@ impl Runs {
         self.colors[index as usize] = color;
     }
 
-    /// The terms of the list that starts at `first`, with their indices.
+    /// The shares of the list that starts at `first`, with their indices.
     #[inline]
-    pub fn terms_from(&self, first: u32) -> impl Iterator<Item = (u32, &Term)> {
-        let entry = |index: u32| Some((index, self.terms.get(index as usize)?));
-        std::iter::successors(entry(first), move |(_, term)| entry(term.links.next))
+    pub fn shares_from(&self, first: u32) -> impl Iterator<Item = (u32, &Share)> {
+        let entry = |index: u32| Some((index, self.shares.get(index as usize)?));
+        std::iter::successors(entry(first), move |(_, share)| entry(share.links.next))
     }
 
-    /// Turns every term on a removed target into a no-op.
+    /// Turns every share on a removed target into a no-op.
     pub fn orphan(&mut self, heads: Heads) {
-        for mut index in heads.terms {
-            while let Some(term) = self.terms.get_mut(index as usize) {
-                (term.host, index) = (NONE, term.links.next);
+        for mut index in heads.shares {
+            while let Some(share) = self.shares.get_mut(index as usize) {
+                (share.host, index) = (NONE, share.links.next);
             }
         }
     }
@@ -174,6 +159,7 @@ impl Runs {
         if self.count() == 0 {
             self.records.clear();
             self.terms.clear();
+            self.shares.clear();
             self.free.clear();
         }
     }

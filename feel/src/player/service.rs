@@ -11,6 +11,9 @@ pub trait Service: Any + Send {
     /// player, so it must not play cues that need it.
     fn update(&mut self, _player: &mut Player) {}
 
+    /// Runs after anything has been defined or loaded, before any cue restarts.
+    fn redefined(&mut self, _player: &mut Player) {}
+
     /// Drops what belongs to the level. See [`Player::clear_level`].
     fn clear_level(&mut self, _player: &mut Player) {}
 }
@@ -72,15 +75,9 @@ impl Player {
         Some(result)
     }
 
-    pub(super) fn update_services(&mut self) {
+    pub(super) fn each_service(&mut self, hook: fn(&mut dyn Service, &mut Self)) {
         for index in 0..self.scene.services.0.len() {
-            self.lend(index, |service, player| service.update(player));
-        }
-    }
-
-    pub(super) fn clear_services(&mut self) {
-        for index in 0..self.scene.services.0.len() {
-            self.lend(index, |service, player| service.clear_level(player));
+            self.lend(index, hook);
         }
     }
 }

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::links::{NONE, put};
+use super::motion::Motion;
 use crate::target::Identity;
 use crate::{NameId, Target};
 
@@ -41,8 +42,8 @@ impl From<Slot> for Target {
 #[derive(Clone, Copy)]
 pub(super) struct Heads {
     pub generation: u32,
-    /// The first term of the pose, and the first of the levels and values.
-    pub terms: [u32; 2],
+    /// The first share of the pose, and the first of the levels and values.
+    pub shares: [u32; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +54,7 @@ pub(super) struct Record {
     pub size: f32,
     pub first_playback: u32,
     pub pivot: Vec2,
+    pub motion: Motion,
     /// Cooldowns and roles that need the storage to stay.
     pub pins: u32,
     pub live: bool,
@@ -73,6 +75,7 @@ impl Record {
             size: 1.0,
             first_playback: NONE,
             pivot: Self::CENTRE,
+            motion: Motion::default(),
             pins: 0,
             live: true,
             enabled: true,
@@ -126,7 +129,7 @@ impl Targets {
             swept_in_full: false,
         };
         for (_, target) in Target::BUILT_IN {
-            targets.heads.push(Heads { generation: 0, terms: [NONE; 2] });
+            targets.heads.push(Heads { generation: 0, shares: [NONE; 2] });
             targets.records.push(Record { persistent: true, ..Record::new(target, 0.0) });
         }
         targets
@@ -180,7 +183,7 @@ impl Targets {
             return None;
         }
         let index = self.free.pop().unwrap_or_else(|| {
-            self.heads.push(Heads { generation: 0, terms: [NONE; 2] });
+            self.heads.push(Heads { generation: 0, shares: [NONE; 2] });
             self.records.len() as u32
         });
         let name = key.map_or_else(|| self.slot(index).into(), Target::from);
@@ -200,11 +203,11 @@ impl Targets {
         }
     }
 
-    /// Its playbacks and terms must have been seen to.
+    /// Its playbacks and shares must have been seen to.
     pub fn remove(&mut self, index: u32) {
         self.drop_key(index);
         let heads = &mut self.heads[index as usize];
-        *heads = Heads { generation: heads.generation.wrapping_add(1), terms: [NONE; 2] };
+        *heads = Heads { generation: heads.generation.wrapping_add(1), shares: [NONE; 2] };
         self.records[index as usize].live = false;
         self.free.push(index);
     }
@@ -225,7 +228,7 @@ impl Targets {
             let Some((_, &index)) = self.keys.get_index(self.sweep_from) else { return };
             let record = &self.records[index as usize];
             let idle = self.now - record.last_used > idle_seconds && record.is_spare();
-            if idle && self.heads[index as usize].terms == [NONE; 2] {
+            if idle && self.heads[index as usize].shares == [NONE; 2] {
                 self.remove(index);
             } else {
                 self.sweep_from += 1;

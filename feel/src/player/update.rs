@@ -66,6 +66,7 @@ impl<'a> Engine<'a> {
         self.assign_paces();
         self.age_cooldowns();
         self.advance_clocks();
+        self.scene.evaluate_all(self.library);
 
         self.scene.agenda.reached = Some(0);
         for index in 0..self.scene.agenda.awake.len() {

@@ -3,10 +3,11 @@
 use glam::Vec2;
 
 use super::engine::{Cursor, Engine};
-use super::links::{Links, NONE};
+use super::links::Links;
 use super::playbacks::Timer;
-use super::runs::{Run, RunState, Term};
-use crate::compile::{Action, Cycle, Next, OPEN, Op};
+use super::runs::{Run, RunState};
+use super::terms::{Share, Term};
+use crate::compile::{Action, Cycle, Next, OPEN, Op, Shape};
 use crate::random::derive;
 
 /// Past this many runs of one loop in one update, the rest are skipped.
@@ -193,19 +194,24 @@ impl<'a> Engine<'a> {
             origin: at.time,
             amount: Vec2::ZERO,
             playback: at.playback,
-            shape: 0,
-            links: Links::LOOSE,
+            shape: Shape::IDLE,
             seed,
-            host: NONE,
         }
     }
 
     pub fn add_run(&mut self, at: &Cursor, place: Place, state: RunState) -> u32 {
-        self.add_run_with(at, place, state, self.bare_term(at, place))
+        self.add_run_with(at, place, state, self.bare_term(at, place), Share::NOTHING)
     }
 
     #[inline(always)]
-    pub fn add_run_with(&mut self, at: &Cursor, place: Place, state: RunState, term: Term) -> u32 {
+    pub fn add_run_with(
+        &mut self,
+        at: &Cursor,
+        place: Place,
+        state: RunState,
+        term: Term,
+        share: Share,
+    ) -> u32 {
         let scene = &mut *self.scene;
         let run = Run {
             start: at.time,
@@ -220,6 +226,7 @@ impl<'a> Engine<'a> {
             run,
             &mut scene.playbacks[at.playback].first_run,
             term,
+            share,
             &mut scene.targets.heads,
         )
     }

@@ -1,0 +1,109 @@
+//! What evaluating an envelope, and adding it to a pose, need to know about a leaf.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use wide::f32x4;
+
+use super::Property;
+use crate::curve::table::{Curve, Formula, Tables};
+use crate::curve::wave::Wave;
+
+/// An envelope, ready to evaluate. The most used fields come first.
+#[repr(C)]
+pub(crate) struct Shape {
+    pub curve: Curve,
+    pub wave: Option<Box<Wave>>,
+    /// The curve's level as it begins.
+    pub first_level: f32,
+    /// The curve starts at the release, while the wave runs on from the start.
+    pub releasing: bool,
+    pub property: Property,
+    pub settings: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+impl Shape {
+    /// The id of the shape of a run that adds nothing.
+    pub const IDLE: u32 = 0;
+
+    pub fn new(curve: Curve, property: Property) -> Self {
+        Self {
+            first_level: curve.at(0.0),
+            curve,
+            wave: None,
+            releasing: false,
+            property,
+            settings: None,
+        }
+    }
+
+    pub fn idle() -> Self {
+        Self::new(Tables::default().curve(Formula::ONE, 0.0), Property::Position)
+    }
+}
+
+/// The part of a pose that an amount goes to.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Route {
+    Position,
+    Rotation,
+    Scale,
+    Stretch,
+    Opacity,
+    Hidden,
+    /// A level or a value, which is no part of a pose.
+    Named,
+}
+
+/// Routes an amount `[x, y, x, x]` into a pose by multiplying, so that no property needs a branch.
+pub(crate) struct Lanes {
+    /// Into offset x, offset y and rotation.
+    pub add: f32x4,
+    /// Into scale x, scale y, opacity and visibility.
+    pub multiply: f32x4,
+    /// The least that each factor may be.
+    pub floor: f32x4,
+    /// 1 where a factor also divides the other axis.
+    pub across: f32x4,
+}
+
+impl Route {
+    pub fn of(property: &Property) -> Self {
+        match property {
+            Property::Position => Self::Position,
+            Property::Rotation => Self::Rotation,
+            Property::Scale => Self::Scale,
+            Property::Stretch => Self::Stretch,
+            Property::Opacity => Self::Opacity,
+            Property::Hidden => Self::Hidden,
+            Property::Level(_) | Property::Number(_) | Property::Vector(_) | Property::Tint(_) => {
+                Self::Named
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn lanes(self) -> &'static Lanes {
+        const NONE: [f32; 4] = [0.0; 4];
+        const BOTH_AXES: [f32; 4] = [1.0, 1.0, 0.0, 0.0];
+        const THIRD: [f32; 4] = [0.0, 0.0, 1.0, 0.0];
+        const fn lanes(add: [f32; 4], multiply: [f32; 4], floor: f32, across: [f32; 4]) -> Lanes {
+            Lanes {
+                add: f32x4::from_array(add),
+                multiply: f32x4::from_array(multiply),
+                floor: f32x4::from_array([floor; 4]),
+                across: f32x4::from_array(across),
+            }
+        }
+        static LANES: [Lanes; 7] = [
+            lanes(BOTH_AXES, NONE, 0.0, NONE),
+            lanes(THIRD, NONE, 0.0, NONE),
+            lanes(NONE, BOTH_AXES, 0.0001, NONE),
+            lanes(NONE, BOTH_AXES, 0.01, BOTH_AXES),
+            lanes(NONE, THIRD, 0.0, NONE),
+            lanes(NONE, [0.0, 0.0, 0.0, -1.0], 0.0, NONE),
+            lanes(NONE, NONE, 0.0, NONE),
+        ];
+        &LANES[self as usize]
+    }
+}

@@ -1,0 +1,101 @@
+//! Evaluating every live envelope.
+
+use glam::Vec2;
+
+use super::engine::Scene;
+use super::links::{Linked, Links, NONE};
+use crate::compile::{Route, Shape};
+use crate::curve::table::Curve;
+use crate::library::Library;
+
+/// A run's envelope: all that an update reads of it. It shares the run's index.
+#[derive(Clone, Copy)]
+pub(super) struct Term {
+    /// When its curve began.
+    pub origin: f64,
+    pub amount: Vec2,
+    pub playback: u32,
+    pub shape: u32,
+    pub seed: u32,
+}
+
+/// What a term adds to its target now: all that reading a pose touches. It shares the run's index.
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub value: Vec2,
+    /// Among the shares of its host.
+    pub links: Links,
+    /// Twice the target's index, plus 1 for the list of levels and values. Or [`NONE`].
+    pub host: u32,
+    pub route: Route,
+}
+
+impl Share {
+    pub const NOTHING: Self =
+        Self { value: Vec2::ZERO, links: Links::LOOSE, host: NONE, route: Route::Named };
+}
+
+impl Linked for Share {
+    fn links(&mut self) -> &mut Links {
+        &mut self.links
+    }
+}
+
+impl Scene {
+    /// Brings every share up to its playback's time. Free slots have the idle shape.
+    pub(super) fn evaluate_all(&mut self, library: &Library) {
+        let (shapes, now, runs) = (&library.shapes[..], &self.playbacks.now[..], &mut self.runs);
+        let (terms, rest) = runs.terms.as_chunks::<4>();
+        let first_of_rest = runs.terms.len() - rest.len();
+        for (group, (terms, shares)) in
+            terms.iter().zip(runs.shares.as_chunks_mut::<4>().0).enumerate()
+        {
+            let shapes = terms.each_ref().map(|term| &shapes[term.shape as usize]);
+            let times = terms.each_ref().map(|term| now[term.playback as usize]);
+            let seconds = std::array::from_fn(|lane| (times[lane] - terms[lane].origin) as f32);
+            let levels = Curve::four_at(shapes.map(|shape| &shape.curve), seconds);
+            for lane in 0..4 {
+                shares[lane].value = terms[lane].amount * levels[lane];
+            }
+            if shapes.iter().fold(false, |any, shape| any | shape.wave.is_some()) {
+                for lane in (0..4).filter(|lane| shapes[*lane].wave.is_some()) {
+                    let start = || runs.records[4 * group + lane].start;
+                    shares[lane].value *= wave_at(shapes[lane], &terms[lane], times[lane], start);
+                }
+            }
+        }
+        for run in first_of_rest..self.runs.terms.len() {
+            self.evaluate(library, run as u32);
+        }
+    }
+
+    /// Brings one share up to its playback's time.
+    #[inline]
+    pub(super) fn evaluate(&mut self, library: &Library, run: u32) {
+        let term = &self.runs.terms[run as usize];
+        let (shape, now) =
+            (&library.shapes[term.shape as usize], self.playbacks.now[term.playback as usize]);
+        let level = if now == term.origin {
+            shape.first_level
+        } else {
+            shape.curve.at((now - term.origin) as f32)
+        };
+        let wave = if shape.wave.is_some() {
+            wave_at(shape, term, now, || self.runs[run].start)
+        } else {
+            Vec2::ONE
+        };
+        self.runs.shares[run as usize].value = term.amount * level * wave;
+    }
+
+    pub(super) fn set_amount(&mut self, library: &Library, run: u32, amount: Vec2) {
+        self.runs.terms[run as usize].amount = amount;
+        self.evaluate(library, run);
+    }
+}
+
+#[inline(never)]
+fn wave_at(shape: &Shape, term: &Term, now: f64, start: impl FnOnce() -> f64) -> Vec2 {
+    let start = if shape.releasing { start() } else { term.origin };
+    shape.wave.as_ref().map_or(Vec2::ONE, |wave| wave.at(now - start, term.seed))
+}
