@@ -10,7 +10,7 @@ mod layer;
 mod list;
 mod primitives;
 
-pub use canvas::{Canvas, Draw, LastSprite, add_source, image_named};
+pub use canvas::{Canvas, Draw, LastSprite, View, add_source, image_named};
 pub use image::{Frame, Image, TextureId};
 pub use layer::{Layer, Order};
 pub use list::{Batch, DrawList, Geometry};

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 
 use feel::{Context, Name, NameId, Player, Rgba, Service, Slot, Vec2, excerpt, suggestion, vec2};
+use glam::Affine2;
 use rustc_hash::FxHashMap;
 
 use super::{DrawList, Image, TextureId};
@@ -54,8 +55,19 @@ pub struct LastSprite {
     pub color: Rgba,
 }
 
+/// What the camera showed when a frame was last begun.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// From the window's pixels, with +y down, to the world.
+    pub to_world: Affine2,
+    /// The window's width and height in those pixels.
+    pub size: Vec2,
+}
+
 /// The service that drawing leaves share.
 pub struct Canvas {
+    /// What the camera shows, or `None` before the first frame. The backend sets it.
+    pub view: Option<View>,
     sources: Vec<(TypeId, Source)>,
     images: FxHashMap<NameId, (Name, Image)>,
     missing: Vec<NameId>,
@@ -82,6 +94,7 @@ impl Canvas {
         let named =
             atlas::images().map(|(name, image)| (Name::new(&format!("builtin:{name}")), image));
         Self {
+            view: None,
             sources: Vec::new(),
             images: named.map(|(name, image)| (name.id(), (name, image))).collect(),
             missing: Vec::new(),

@@ -95,6 +95,24 @@ impl DrawList {
         &mut bin.quads[range]
     }
 
+    /// Has `write` fill up to `at_most` quads in place, and keeps as many as it says.
+    #[inline]
+    pub fn write_quads(
+        &mut self,
+        layer: Layer,
+        texture: TextureId,
+        at_most: usize,
+        write: impl FnOnce(&mut [Quad]) -> usize,
+    ) {
+        let (bin, range) = self.reserve(layer, texture, true, 0);
+        let end = range.start + at_most;
+        if bin.quads.len() < end {
+            bin.quads.resize(end, Quad::default());
+        }
+        let written = write(&mut bin.quads[range.start..end]);
+        self.reserve(layer, texture, true, written.min(at_most));
+    }
+
     /// Adds one quad.
     #[inline]
     pub fn quad(&mut self, layer: Layer, texture: TextureId, quad: Quad) {

@@ -38,7 +38,7 @@ pub fn pack_color(color: Rgba) -> [u8; 4] {
 /// A turned, tinted rectangle of a texture, in 32 bytes: a particle, a card or a decal.
 ///
 /// At no rotation the picture is upright on screen, whichever way +y points.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Quad {
     /// Its middle.
