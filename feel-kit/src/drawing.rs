@@ -1,9 +1,12 @@
 //! The kit's frame: its camera and its sprites.
 
-use feel::{Error, Target, excerpt, suggestion};
-use feel_render::art::{self, Picture};
-use feel_render::backend::{Painter, SpriteParams, modified_camera, screen_camera, texture_of};
-use macroquad::miniquad::{RawId, TextureId};
+mod images;
+
+use feel::{Error, Target};
+use feel_render::backend::{
+    GpuCounts, Painter, SpriteParams, modified_camera, screen_camera, to_clip,
+};
+use feel_render::draw::{Canvas, TextureId, View};
 use macroquad::prelude::*;
 
 use crate::Kit;
@@ -15,6 +18,9 @@ pub(crate) mod prelude {
 
 /// The window that a headless kit pretends to have: macroquad's default.
 const HEADLESS_WINDOW: Vec2 = vec2(800.0, 600.0);
+
+/// What a headless kit takes every texture to be, since it cannot ask.
+const HEADLESS_TEXTURE: (TextureId, Vec2) = (TextureId::ATLAS, vec2(64.0, 64.0));
 
 pub(crate) struct Drawing {
     /// `None` in a headless kit.
@@ -55,20 +61,22 @@ impl Kit {
 
     /// Starts drawing the world through `camera`, as cues have moved it.
     pub fn begin_with(&mut self, camera: &Camera2D) {
-        let camera = self.drawing.camera.insert(modified_camera(camera, self.player.camera_pose()));
+        self.drawing.camera = Some(self.camera(camera));
         self.drawing.retired_are_drawn = false;
-        if self.drawing.painter.is_some() {
-            set_camera(camera);
+        let view =
+            View { to_world: self.world_to_window().inverse(), size: self.drawing.window().0 };
+        Canvas::of(&mut self.player).view = Some(view);
+        if let Drawing { painter: Some(painter), camera: Some(camera), .. } = &mut self.drawing {
+            painter.begin_frame(&mut self.player, camera);
         }
     }
 
-    /// Ends the world's drawing. Whatever is drawn next, such as a HUD, is in the window's own
+    /// Draws the layers that are left, the lights and the screen's filters. Whatever is drawn next, such as a HUD, is in the window's own
     /// pixels and does not shake.
     pub fn end(&mut self) {
         self.draw_retired();
         if let Some(painter) = &mut self.drawing.painter {
-            painter.end_frame(&self.player);
-            set_default_camera();
+            painter.end_frame(&mut self.player);
         }
     }
 
@@ -87,9 +95,38 @@ impl Kit {
         params: SpriteParams,
     ) {
         let slot = self.player.place(target, position);
-        if let Some(painter) = &mut self.drawing.painter {
-            painter.draw_sprite(&self.player, slot, texture, position, &params);
+        match (&mut self.drawing.painter, slot) {
+            (Some(painter), _) => {
+                painter.draw_sprite(&mut self.player, slot, texture, position, &params)
+            }
+            (None, Some(slot)) => {
+                let sprite = params.resolve(&self.player, slot.into(), HEADLESS_TEXTURE, position);
+                Canvas::of(&mut self.player).record_sprite(slot, sprite);
+            }
+            (None, None) => {}
         }
+    }
+
+    /// Draws the effects on the layer `name` now, in place of when the kit would.
+    ///
+    /// Call it every frame. `hud` can be drawn after [`end`](Self::end), over the game's own HUD.
+    pub fn draw_layer(&mut self, name: &str) {
+        if let Some(painter) = &mut self.drawing.painter {
+            painter.draw_layer(&self.player, name.into());
+        }
+    }
+
+    /// Draws the effects on the `sorted` layer that stand no further down the screen than `y`.
+    /// [`draw_sprite`](Self::draw_sprite) does so itself; call this before a draw of your own.
+    pub fn draw_sorted_up_to(&mut self, y: f32) {
+        if let Some(painter) = &mut self.drawing.painter {
+            painter.draw_sorted_up_to(&self.player, y);
+        }
+    }
+
+    /// What the kit has asked of the GPU so far.
+    pub fn gpu_counts(&self) -> GpuCounts {
+        self.drawing.painter.as_ref().map(Painter::counts).unwrap_or_default()
     }
 
     /// Draws the [retired](feel::Player::retire) targets now. Otherwise [`end`](Self::end) does,
@@ -129,9 +166,6 @@ impl Kit {
             camera.viewport.unwrap_or((0, 0, surface.x as i32, surface.y as i32));
         let (corner, size) = (vec2(x as f32, y as f32), vec2(width as f32, height as f32));
 
-        let matrix = camera.matrix();
-        let to_clip =
-            Affine2::from_cols(matrix.x_axis.xy(), matrix.y_axis.xy(), matrix.w_axis.xy());
         let to_surface =
             Affine2::from_scale_angle_translation(size / 2.0, 0.0, corner + size / 2.0);
         // The screen's rows count from the bottom, and a render target's from the top.
@@ -142,30 +176,10 @@ impl Kit {
             0.0,
             vec2(0.0, top),
         );
-        to_window * to_surface * to_clip
+        to_window * to_surface * to_clip(camera)
     }
 
     fn window_camera(&self) -> Camera2D {
         screen_camera(self.drawing.window().0, &self.player.space())
-    }
-
-    /// A picture that needs no file: the 64-pixel `slime`, or the 16-pixel `pixel_slime`.
-    ///
-    /// An unknown name is reported and gets a stand-in. A headless kit gives an empty handle.
-    pub fn builtin_texture(&mut self, name: &str) -> Texture2D {
-        if let Some((_, texture)) = self.drawing.textures.iter().find(|(known, _)| known == name) {
-            return texture.clone();
-        }
-        let picture = art::builtin(name).unwrap_or_else(|| {
-            let hint = suggestion(name, art::NAMES);
-            self.player.report(&format!("unknown built-in texture `{}`{hint}", excerpt(name)));
-            Picture::missing()
-        });
-        let texture = match self.drawing.painter {
-            Some(_) => texture_of(&picture),
-            None => Texture2D::from_miniquad_texture(TextureId::from_raw_id(RawId::OpenGl(0))),
-        };
-        self.drawing.textures.push((name.to_owned(), texture.clone()));
-        texture
     }
 }

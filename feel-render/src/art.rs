@@ -40,6 +40,12 @@ impl Picture {
         Self { width, height, bytes, crisp: false }
     }
 
+    /// Whether it has pixels, and four bytes for each.
+    pub fn is_whole(&self) -> bool {
+        !self.bytes.is_empty()
+            && self.bytes.len() == usize::from(self.width) * usize::from(self.height) * 4
+    }
+
     /// A magenta check, to stand in for a picture that is missing.
     pub fn missing() -> Self {
         let is_even = |point: Vec2| (point / 8.0).floor().element_sum() % 2.0 == 0.0;

@@ -1,85 +1,49 @@
-//! Sprites, drawn through macroquad's batcher so that they keep their order with the game's draws.
+//! A frame, from its camera to its last layer.
 
 use feel::{Error, Player, Problem, Slot, Target};
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
-use crate::art::Picture;
-use crate::{Placement, flash_of};
+use super::SpriteParams;
+use super::geometry::GeometryRenderer;
+use super::gpu::{Gpu, GpuCounts, Surface};
+use super::layers::Progress;
+use super::textures::Textures;
+use crate::draw::{Canvas, DrawList, Image, LastSprite, Layer};
+use crate::flash_of;
 
-/// How to draw a sprite, beyond its texture and position.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SpriteParams {
-    /// The part of the texture to draw, in its pixels. The default is all of it.
-    pub source: Option<Rect>,
-    /// Width and height in world units. The default is the source's own.
-    pub size: Option<Vec2>,
-    /// Radians from +x toward +y.
-    pub rotation: f32,
-    /// Mirrors the picture and its pivot left to right.
-    pub flip_x: bool,
-    /// Mirrors the picture and its pivot top to bottom.
-    pub flip_y: bool,
-    /// Multiplies the texture.
-    pub color: Color,
-    /// The point of the picture that goes at the position. The default is the target's pivot.
-    pub pivot: Option<Vec2>,
+/// Where drawing goes now, and the means to put batches there.
+pub(super) struct Stage {
+    pub gpu: Gpu,
+    pub surface: Surface,
+    pub textures: Textures,
+    pub geometry: GeometryRenderer,
 }
 
-impl Default for SpriteParams {
-    fn default() -> Self {
-        Self {
-            source: None,
-            size: None,
-            rotation: 0.0,
-            flip_x: false,
-            flip_y: false,
-            color: WHITE,
-            pivot: None,
-        }
-    }
-}
-
-/// What a target was last drawn as.
-struct LastSprite {
-    slot: Slot,
-    texture: Texture2D,
-    texture_size: Vec2,
-    params: SpriteParams,
-}
-
-/// Draws sprites with their poses and flashes. It needs a window, and one of macroquad's materials.
+/// Draws sprites, layers, lights and filters. It needs a window, and one of macroquad's materials.
 pub struct Painter {
+    pub(super) stage: Stage,
+    pub(super) list: DrawList,
+    pub(super) progress: Progress,
+    /// The whole of the camera's target, in the window's pixels.
+    pub(super) hud: Surface,
     material: Material,
-    /// macroquad ends a batch at each change of material, so ours stays on once a flash needs it.
-    /// It draws everything else as the default one does.
     material_is_on: bool,
     quad: Mesh,
-    /// By the index of each target's slot.
-    last_sprites: Vec<Option<LastSprite>>,
-    sweep_from: usize,
 }
 
 impl Painter {
-    /// Compiles the sprite shader.
+    /// Compiles every shader.
     pub fn new() -> Result<Self, Error> {
+        let mut gpu = Gpu::new()?;
         let over = BlendState::new(
             Equation::Add,
             BlendFactor::Value(BlendValue::SourceAlpha),
             BlendFactor::OneMinusValue(BlendValue::SourceAlpha),
         );
-        #[cfg(target_vendor = "apple")]
-        if macroquad::miniquad::window::apple_gfx_api()
-            == macroquad::miniquad::conf::AppleGfxApi::Metal
-        {
-            return Err(Problem::new(
-                "feel draws with OpenGL; leave `apple_gfx_api` at its default",
-            )
-            .into());
-        }
         let shader = ShaderSource::Glsl {
-            vertex: include_str!("sprite.vert"),
-            fragment: include_str!("sprite.frag"),
+            vertex: include_str!("shaders/sprite.vert"),
+            fragment: include_str!("shaders/sprite.frag"),
         };
         let pipeline_params = PipelineParams { color_blend: Some(over), ..Default::default() };
         let material =
@@ -89,42 +53,90 @@ impl Painter {
                 })?;
         let vertices = vec![Vertex::new2(Vec3::ZERO, Vec2::ZERO, WHITE); 4];
         let quad = Mesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], texture: None };
-        Ok(Self { material, material_is_on: false, quad, last_sprites: Vec::new(), sweep_from: 0 })
+        let surface = Surface::of(&Camera2D::default());
+        let stage = Stage {
+            geometry: GeometryRenderer::new(&mut gpu)?,
+            textures: Textures::new(),
+            gpu,
+            surface,
+        };
+        Ok(Self {
+            stage,
+            list: DrawList::default(),
+            progress: Progress::default(),
+            hud: surface,
+            material,
+            material_is_on: false,
+            quad,
+        })
+    }
+
+    /// What it has asked of the GPU so far.
+    pub fn counts(&self) -> GpuCounts {
+        self.stage.gpu.counts
+    }
+
+    /// One of the game's textures as an image, which is kept for as long as the painter is.
+    pub fn keep_texture(&mut self, canvas: &mut Canvas, texture: &Texture2D) -> Image {
+        self.stage.textures.keep(canvas, texture)
+    }
+
+    /// Sets `camera`, and gathers what the player's pools show.
+    pub fn begin_frame(&mut self, player: &mut Player, camera: &Camera2D) {
+        set_camera(camera);
+        self.stage.surface = Surface::of(camera);
+        let window =
+            super::screen_camera(vec2(screen_width(), screen_height()), &feel::Space::PIXELS);
+        self.hud = Surface::of(&Camera2D { render_target: camera.render_target.clone(), ..window });
+        if self.stage.textures.age() {
+            self.list.retain_textures(|id| self.stage.textures.has(id));
+        }
+        self.list.fill(player);
+        self.stage.textures.upload(Canvas::of(player));
+        self.progress.begin_frame();
     }
 
     /// Draws a sprite with its pivot at `position`. A target with no `slot` has a neutral pose.
     pub fn draw_sprite(
         &mut self,
-        player: &Player,
+        player: &mut Player,
         slot: Option<Slot>,
         texture: &Texture2D,
         position: Vec2,
         params: &SpriteParams,
     ) {
-        let texture_size =
-            slot.map_or_else(|| texture.size(), |slot| self.remember(slot, texture, params));
-        // The world's own pose is always neutral.
+        let known = self.stage.textures.identify(Canvas::of(player), texture);
+        let sprite =
+            params.resolve(player, slot.map_or(Target::WORLD, Target::from), known, position);
+        if let Some(slot) = slot {
+            Canvas::of(player).record_sprite(slot, sprite);
+        }
+        self.draw_resolved(player, slot, texture, &sprite);
+    }
+
+    fn draw_resolved(
+        &mut self,
+        player: &Player,
+        slot: Option<Slot>,
+        texture: &Texture2D,
+        sprite: &LastSprite,
+    ) {
+        if self.progress.waiting {
+            self.draw_before_sprite(player, slot, sprite.placement.position.y);
+        }
         let target = slot.map_or(Target::WORLD, Target::from);
         let (pose, space) = (player.pose(target), player.space());
         if !pose.visible {
             return;
         }
-        let source = params.source.unwrap_or(Rect::new(0.0, 0.0, texture_size.x, texture_size.y));
-        let flips = BVec2::new(params.flip_x, params.flip_y);
-        let mirrored = |share: Vec2| Vec2::select(flips, 1.0 - share, share);
-        let placement = Placement {
-            position,
-            size: params.size.unwrap_or(source.size() * space.units_per_pixel),
-            pivot: mirrored(params.pivot.unwrap_or_else(|| player.pivot(target))),
-            rotation: params.rotation,
-        };
         let flash = Vec4::from(flash_of(player, target));
-        let color = Color { a: (params.color.a * pose.opacity).min(1.0), ..params.color }.into();
-        let shares = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
-        for ((vertex, corner), share) in
-            self.quad.vertices.iter_mut().zip(placement.corners(&pose, &space)).zip(shares)
+        let tint = Color::from(sprite.color.0);
+        let color = Color { a: (tint.a * pose.opacity).min(1.0), ..tint }.into();
+        let [from, to] = sprite.uv;
+        let uvs = [from, vec2(to.x, from.y), to, vec2(from.x, to.y)];
+        for ((vertex, corner), uv) in
+            self.quad.vertices.iter_mut().zip(sprite.placement.corners(&pose, &space)).zip(uvs)
         {
-            let uv = (source.point() + mirrored(share) * source.size()) / texture_size;
             *vertex = Vertex { position: corner.extend(0.0), uv, color, normal: flash };
         }
         if flash.w > 0.0 {
@@ -135,55 +147,32 @@ impl Painter {
         draw_mesh(&self.quad);
     }
 
-    /// Keeps the sprite for when its target retires, and gives the texture's size.
-    fn remember(&mut self, slot: Slot, texture: &Texture2D, params: &SpriteParams) -> Vec2 {
-        if self.last_sprites.len() <= slot.index() {
-            self.last_sprites.resize_with(slot.index() + 1, || None);
-        }
-        match &mut self.last_sprites[slot.index()] {
-            Some(last) if last.texture == *texture => {
-                (last.slot, last.params) = (slot, *params);
-                last.texture_size
-            }
-            other => {
-                other
-                    .insert(LastSprite {
-                        slot,
-                        texture: texture.clone(),
-                        texture_size: texture.size(),
-                        params: *params,
-                    })
-                    .texture_size
-            }
-        }
-    }
-
     /// Draws each retired target as it was last drawn.
     pub fn draw_retired(&mut self, player: &Player) {
         for slot in player.retiring() {
-            let last = self.last_sprites.get(slot.index()).and_then(Option::as_ref);
-            if let Some(last) = last.filter(|last| last.slot == slot) {
-                let (texture, params) = (last.texture.clone(), last.params);
-                self.draw_sprite(
-                    player,
-                    Some(slot),
-                    &texture,
-                    player.position(slot).unwrap_or_default(),
-                    &params,
-                );
+            let Some(mut sprite) =
+                player.service::<Canvas>().and_then(|canvas| canvas.last_sprite(slot)).copied()
+            else {
+                continue;
+            };
+            sprite.placement.position = player.position(slot).unwrap_or_default();
+            if let Some(texture) = self.stage.textures.get(sprite.texture).map(|(it, _)| it.clone())
+            {
+                self.draw_resolved(player, Some(slot), &texture, &sprite);
             }
         }
     }
 
-    /// Puts the default material back, and lets go of a few textures whose targets are gone.
-    pub fn end_frame(&mut self, player: &Player) {
+    /// Draws the layers that are left, and puts macroquad's default material and camera back.
+    pub fn end_frame(&mut self, player: &mut Player) {
+        self.draw_world_layers(player);
+        self.draw_if_left(player, Layer::TEXT);
+        self.draw_if_left(player, Layer::HUD);
+        self.progress.waiting = false;
         if std::mem::take(&mut self.material_is_on) {
             gl_use_default_material();
         }
-        for _ in 0..self.last_sprites.len().min(64) {
-            self.sweep_from = (self.sweep_from + 1) % self.last_sprites.len();
-            self.last_sprites[self.sweep_from].take_if(|last| !player.has_target(last.slot));
-        }
+        set_default_camera();
     }
 }
 
@@ -195,11 +184,4 @@ impl Drop for Painter {
             set_default_camera();
         }
     }
-}
-
-/// Uploads a picture.
-pub fn texture_of(picture: &Picture) -> Texture2D {
-    let texture = Texture2D::from_rgba8(picture.width, picture.height, &picture.bytes);
-    texture.set_filter(if picture.crisp { FilterMode::Nearest } else { FilterMode::Linear });
-    texture
 }

@@ -1,0 +1,133 @@
+//! The textures behind the draw list's ids.
+
+use std::sync::LazyLock;
+
+use macroquad::miniquad::{self as mq, MipmapFilterMode};
+use macroquad::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::gpu::with_gl;
+use crate::art::{Picture, atlas};
+use crate::draw::{Canvas, Image, TextureId};
+
+/// A sprite's texture is let go of once nothing has drawn it for this many frames.
+const FRAMES_KEPT: u64 = 600;
+
+static ATLAS: LazyLock<Picture> = LazyLock::new(atlas::picture);
+
+struct Entry {
+    texture: Texture2D,
+    size: Vec2,
+    /// `None` for one that is kept for good.
+    last_drawn: Option<u64>,
+}
+
+pub struct Textures {
+    entries: FxHashMap<TextureId, Entry>,
+    ids: FxHashMap<mq::TextureId, TextureId>,
+    /// The last sprite's, which is usually the next one's too.
+    recent: Option<(Texture2D, TextureId, Vec2)>,
+    frame: u64,
+}
+
+impl Textures {
+    pub fn new() -> Self {
+        let atlas = texture_of(&ATLAS);
+        let raw = atlas.raw_miniquad_id();
+        with_gl(|gl| {
+            gl.quad_context.texture_generate_mipmaps(raw);
+            gl.quad_context.texture_set_min_filter(
+                raw,
+                FilterMode::Linear,
+                MipmapFilterMode::Linear,
+            );
+        });
+        let mut textures =
+            Self { entries: Default::default(), ids: Default::default(), recent: None, frame: 0 };
+        textures.insert(TextureId::ATLAS, atlas, None);
+        textures
+    }
+
+    /// The id and size of one of the game's textures.
+    #[inline]
+    pub fn identify(&mut self, canvas: &mut Canvas, texture: &Texture2D) -> (TextureId, Vec2) {
+        match &self.recent {
+            Some((recent, id, size)) if recent == texture => (*id, *size),
+            _ => self.look_up(canvas, texture),
+        }
+    }
+
+    fn look_up(&mut self, canvas: &mut Canvas, texture: &Texture2D) -> (TextureId, Vec2) {
+        let id = self.ids.get(&texture.raw_miniquad_id()).copied().unwrap_or_else(|| {
+            let id = canvas.new_texture();
+            self.insert(id, texture.clone(), Some(self.frame));
+            id
+        });
+        let size = self.get(id).map_or(Vec2::ONE, |(_, size)| size);
+        self.recent = Some((texture.clone(), id, size));
+        (id, size)
+    }
+
+    /// One of the game's textures as an image, kept for good.
+    pub fn keep(&mut self, canvas: &mut Canvas, texture: &Texture2D) -> Image {
+        let (id, size) = self.look_up(canvas, texture);
+        self.insert(id, texture.clone(), None);
+        Image::whole(id, size)
+    }
+
+    /// A texture with its size, for drawing now.
+    pub fn get(&mut self, id: TextureId) -> Option<(&Texture2D, Vec2)> {
+        let entry = self.entries.get_mut(&id)?;
+        entry.last_drawn = entry.last_drawn.and(Some(self.frame));
+        Some((&entry.texture, entry.size))
+    }
+
+    pub fn has(&self, id: TextureId) -> bool {
+        self.entries.contains_key(&id)
+    }
+
+    /// Uploads the new pictures.
+    pub fn upload(&mut self, canvas: &mut Canvas) {
+        for (id, picture) in canvas.take_uploads() {
+            let size = vec2(picture.width.into(), picture.height.into());
+            match self.entries.get(&id) {
+                Some(old) if old.size == size && picture.is_whole() => {
+                    old.texture.update_from_bytes(
+                        picture.width.into(),
+                        picture.height.into(),
+                        &picture.bytes,
+                    );
+                }
+                _ => self.insert(id, texture_of(&picture), None),
+            }
+        }
+    }
+
+    /// Counts a frame, and lets go of idle textures. Gives whether any went.
+    pub fn age(&mut self) -> bool {
+        (self.frame, self.recent) = (self.frame + 1, None);
+        let before = self.entries.len();
+        if self.frame.is_multiple_of(64) {
+            self.entries
+                .retain(|_, entry| entry.last_drawn.is_none_or(|at| self.frame - at < FRAMES_KEPT));
+            self.ids.retain(|_, id| self.entries.contains_key(id));
+        }
+        self.entries.len() < before
+    }
+
+    fn insert(&mut self, id: TextureId, texture: Texture2D, last_drawn: Option<u64>) {
+        self.ids.retain(|_, other| *other != id);
+        self.ids.insert(texture.raw_miniquad_id(), id);
+        self.entries.insert(id, Entry { size: texture.size(), texture, last_drawn });
+    }
+}
+
+/// Uploads a picture. One whose bytes do not match its size gets a stand-in.
+pub fn texture_of(picture: &Picture) -> Texture2D {
+    if !picture.is_whole() {
+        return texture_of(&Picture::missing());
+    }
+    let texture = Texture2D::from_rgba8(picture.width, picture.height, &picture.bytes);
+    texture.set_filter(if picture.crisp { FilterMode::Nearest } else { FilterMode::Linear });
+    texture
+}
