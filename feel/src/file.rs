@@ -1,11 +1,13 @@
 //! The cue file: JSON, with comments, trailing commas and a byte-order mark allowed.
 
+mod pretty;
 mod schema;
 mod text;
 
 use std::io::Read;
 use std::path::Path;
 
+pub use pretty::pretty;
 pub use schema::schema;
 pub use text::Document;
 
@@ -47,7 +49,7 @@ impl CueFile {
             let body = if key.is_cue() { cue.write() } else { cue.effect.0.body() };
             root[key.section][key.name.as_str()] = body.map_err(|problem| key.place(problem))?;
         }
-        Ok(format!("{root:#}\n"))
+        Ok(pretty(&root, 100) + "\n")
     }
 
     /// The assets and then the cues, in the form that the library keeps.

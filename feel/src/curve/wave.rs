@@ -55,8 +55,11 @@ impl Wave {
                 Vec2::splat((!(((seconds + EPSILON) / interval) as i64) & 1) as f32)
             }
             Self::Keys { ref curve, repeats } => {
-                let progress = (seconds + 1e-9) / f64::from(curve.duration).max(EPSILON);
-                Vec2::splat(curve.at(if repeats { progress.fract() } else { progress } as f32))
+                let progress = seconds / f64::from(curve.duration).max(EPSILON);
+                // The margin makes a frame that falls on the seam start the next pass at any rate.
+                let progress =
+                    if repeats { (progress + EPSILON).fract() - EPSILON } else { progress };
+                Vec2::splat(curve.at(progress.max(0.0) as f32))
             }
         }
     }
