@@ -36,6 +36,13 @@ pub enum Load {
     Churn,
 }
 
+impl Load {
+    /// The length of the `index`th of 16 cues.
+    pub fn seconds(self, index: usize) -> f32 {
+        (if self == Self::Steady { 20.0 } else { 0.35 }) * (1.0 + index as f32 / 17.0)
+    }
+}
+
 /// The `index`th of 16 cues: 42 pulses with eight easings, 4 springs and 2 shakes among them.
 fn three_leaves(index: usize, seconds: f32) -> Node {
     let easing = |shift: usize| EASINGS[(index + shift) % EASINGS.len()].clone();
@@ -76,9 +83,8 @@ impl Crowd {
             Budgets { playbacks: busy, runs: 4 * busy, targets: busy + idle, ..Default::default() };
         let mut kit =
             Kit::headless_with(Settings { budgets, ..Default::default() }).expect("valid budgets");
-        let shortest = if load == Load::Steady { 20.0 } else { 0.35 };
         let mut define = |index: usize| {
-            let cue = three_leaves(index, shortest * (1.0 + index as f32 / 17.0));
+            let cue = three_leaves(index, load.seconds(index));
             kit.define(&format!("cue {index}"), cue).expect("a valid cue")
         };
         let cues = (0..16).map(&mut define).collect();

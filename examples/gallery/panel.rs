@@ -18,6 +18,9 @@ pub struct Panel {
 impl Panel {
     pub fn show(&mut self, kit: &mut Kit, shelf: &mut Shelf, stage: &mut Stage) {
         egui_macroquad::ui(|context| {
+            context.style_mut(|style| {
+                style.visuals.override_text_color = Some(egui::Color32::from_gray(215))
+            });
             egui::SidePanel::left("cues")
                 .default_width(200.0)
                 .show(context, |ui| self.list(ui, kit, shelf, stage));

@@ -121,7 +121,7 @@ impl Stage {
         kit.begin_with(&Camera2D {
             zoom: 2.0 * zoom / window,
             offset,
-            target: vec2(0.0, -40.0),
+            target: vec2(0.0, -55.0),
             ..Default::default()
         });
         self.draw_backdrop(kit.time().elapsed() as f32);

@@ -1,6 +1,7 @@
 //! The `feel` command.
 
 mod check;
+mod reference;
 mod render;
 mod stage;
 mod trace;
@@ -31,6 +32,11 @@ enum Command {
     },
     /// Prints the JSON Schema of the cue file
     Schema,
+    /// Prints every node with its fields and defaults, as Markdown
+    Reference {
+        /// Shows this node only
+        node: Option<String>,
+    },
     /// Plays cues on a headless stage, and prints one JSON object a frame
     Trace(stage::Script),
     /// Plays cues on the same stage, and saves what is seen or heard
@@ -71,6 +77,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Schema => {
             writeln!(out, "{:#}", feel_kit::feel::file::schema(Kit::headless().registry()))?
         }
+        Command::Reference { node } => reference::run(node.as_deref(), &mut out)?,
         Command::Trace(script) => trace::run(&script, &mut out)?,
         Command::Render { script, output } => match output.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("wav") => wav::run(&script, &output)?,

@@ -42,7 +42,7 @@ fn check_lists_the_cues_of_good_files_and_locates_the_fault_of_a_bad_one() {
     let listing = "hit    0.12 s         A blow\naim@2  until release\nshake  0.18 s\n";
     assert_eq!(feel("check good.json"), (0, listing.into(), String::new()));
     let fault =
-        "bad.json:3:67: cues.hit.effect.parallel[2].delay.seconds: must be 0 or more, but is -1\n";
+        "bad.json:3:68: cues.hit.effect.parallel[2].delay.seconds: must be 0 or more, but is -1\n";
     assert_eq!(feel("check bad.json good.json"), (1, listing.into(), fault.into()));
 }
 

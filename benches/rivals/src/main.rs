@@ -24,6 +24,7 @@ const EASINGS: [EaseFunction; 8] = [
 struct Bevy {
     app: App,
     entities: Vec<Entity>,
+    load: Load,
 }
 
 impl Bevy {
@@ -31,33 +32,45 @@ impl Bevy {
         let mut app = App::new();
         app.add_plugins((TimePlugin, TweeningPlugin));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(DT)));
-        let entities = (0..count).map(|_| app.world_mut().spawn(Transform::default()).id()).collect();
+        let entities =
+            (0..count).map(|_| app.world_mut().spawn(Transform::default()).id()).collect();
         (0..2).for_each(|_| app.update());
-        Self { app, entities }
+        Self { app, entities, load: Load::Steady }
     }
 
-    /// One tween on each entity, so long that none ends: its best case.
-    fn playing(count: usize) -> Self {
-        let mut bevy = Self::new(count);
-        for (index, entity) in bevy.entities.iter().enumerate() {
-            let tween = Tween::new(EASINGS[index % 8], Duration::from_secs(20 + index as u64 % 16), moving());
-            bevy.app.world_mut().entity_mut(*entity).insert(TweenAnim::new(tween));
-        }
+    /// One tween on each entity, as long as the cues of the same load.
+    fn playing(count: usize, load: Load) -> Self {
+        let mut bevy = Self { load, ..Self::new(count) };
+        bevy.time_frames();
         bevy
     }
 
     fn time_frames(&mut self) -> f64 {
         let mut transforms = self.app.world_mut().query::<&Transform>();
+        let mut idle =
+            self.app.world_mut().query_filtered::<Entity, (With<Transform>, Without<TweenAnim>)>();
+        let mut finished = Vec::new();
         let mut frame = || {
             self.app.update();
+            finished.extend(idle.iter(self.app.world()));
+            for entity in finished.drain(..) {
+                let index = entity.index_u32() as usize;
+                let tween = Tween::new(
+                    EASINGS[index % 8],
+                    Duration::from_secs_f32(self.load.seconds(index % 16)),
+                    moving(),
+                );
+                self.app.world_mut().entity_mut(entity).insert(TweenAnim::new(tween));
+            }
             for transform in transforms.iter(self.app.world()) {
                 black_box(transform.translation);
             }
         };
         frame();
         let spent = cpu_nanoseconds(|| (0..FRAMES).for_each(|_| frame()));
-        let moved = self.app.world().get::<Transform>(self.entities[0]).map(|transform| transform.translation.x);
-        assert!(moved.is_some_and(|x| x > 0.0 && x < 8.0), "the tweens are in flight");
+        let in_flight =
+            |transform: &Transform| transform.translation.x > 0.0 && transform.translation.x < 8.0;
+        assert!(transforms.iter(self.app.world()).any(in_flight));
         spent / (FRAMES * self.entities.len()) as f64
     }
 
@@ -68,10 +81,19 @@ impl Bevy {
         }
         let spent = cpu_nanoseconds(|| {
             for (index, entity) in self.entities.iter().enumerate() {
-                let (easing, length) = (EASINGS[index % 8], Duration::from_millis(120 + index as u64 % 16));
+                let (easing, length) =
+                    (EASINGS[index % 8], Duration::from_millis(120 + index as u64 % 16));
                 let steps = Tween::new(easing, length, moving())
-                    .then(Tween::new(easing, length, TransformScaleLens { start: Vec3::ONE, end: Vec3::splat(1.2) }))
-                    .then(Tween::new(easing, length, TransformRotateZLens { start: 0.0, end: 0.2 }));
+                    .then(Tween::new(
+                        easing,
+                        length,
+                        TransformScaleLens { start: Vec3::ONE, end: Vec3::splat(1.2) },
+                    ))
+                    .then(Tween::new(
+                        easing,
+                        length,
+                        TransformRotateZLens { start: 0.0, end: 0.2 },
+                    ));
                 world.entity_mut(*entity).insert(TweenAnim::new(steps));
             }
         });
@@ -85,13 +107,18 @@ fn moving() -> TransformPositionLens {
 
 /// One easing, known at compile time, with no targets, events or removal.
 fn bare_loop(count: usize) -> impl FnMut() -> f64 {
-    let tweener = |index: usize| tween::Tweener::cubic_out(0.0_f32, 8.0, 20.0 + (index % 16) as f32);
-    let (mut tweeners, mut values): (Vec<_>, _) = ((0..count).map(tweener).collect(), vec![0.0; count]);
+    let tweener =
+        |index: usize| tween::Tweener::cubic_out(0.0_f32, 8.0, 20.0 + (index % 16) as f32);
+    let (mut tweeners, mut values): (Vec<_>, _) =
+        ((0..count).map(tweener).collect(), vec![0.0; count]);
     move || {
         let spent = cpu_nanoseconds(|| {
             for _ in 0..FRAMES {
                 let dt = black_box(DT);
-                tweeners.iter_mut().zip(&mut values).for_each(|(tweener, value)| *value = tweener.move_by(dt));
+                tweeners
+                    .iter_mut()
+                    .zip(&mut values)
+                    .for_each(|(tweener, value)| *value = tweener.move_by(dt));
                 black_box(&mut values);
             }
         });
@@ -101,19 +128,26 @@ fn bare_loop(count: usize) -> impl FnMut() -> f64 {
 
 fn main() {
     for count in [10_000, 100_000] {
-        let [mut steady, mut churn] = [Load::Steady, Load::Churn].map(|load| Crowd::playing(count, 0, load));
-        let (mut bevy, mut bare) = (Bevy::playing(count), bare_loop(count));
-        let [steady, churn, bevy, bare] =
-            interleave([&mut || steady.time_frames(), &mut || churn.time_frames(), &mut || bevy.time_frames(), &mut bare]);
-        println!("{count} live, ns each a frame: bevy_tweening {:.1}, bare tween loop {:.1}", bevy.median(), bare.median());
-        for (load, ours) in [("steady", steady), ("churn", churn)] {
-            let (gain, floor) = (bevy.over(&ours), ours.over(&bare));
-            println!("  feel, {load}: {:.1}, {gain:.1}x faster than bevy_tweening, {floor:.1}x the bare loop", ours.median());
+        for (name, load) in [("steady", Load::Steady), ("churn", Load::Churn)] {
+            let (mut crowd, mut bevy) =
+                (Crowd::playing(count, 0, load), Bevy::playing(count, load));
+            let [ours, bevy, bare] = interleave([
+                &mut || crowd.time_frames(),
+                &mut || bevy.time_frames(),
+                &mut bare_loop(count),
+            ]);
+            let (own, theirs, gain, floor) =
+                (ours.median(), bevy.median(), bevy.over(&ours), ours.over(&bare));
+            println!(
+                "{count} live, {name}, ns each a frame: feel {own:.1}, bevy_tweening {theirs:.0}, {gain:.1}x faster; {floor:.1}x a bare tween loop"
+            );
         }
 
         let (mut crowd, mut bevy) = (Crowd::new(count, 0, Load::Churn), Bevy::new(count));
         let [ours, bevy] = interleave([&mut || crowd.time_starts(), &mut || bevy.time_starts()]);
         let (own, theirs, gain) = (ours.median(), bevy.median(), bevy.over(&ours));
-        println!("{count} starts, ns each: feel {own:.0}, bevy_tweening's three steps {theirs:.0}, {gain:.1}x faster\n");
+        println!(
+            "{count} starts, ns each: feel {own:.0}, bevy_tweening's three steps {theirs:.0}, {gain:.1}x faster\n"
+        );
     }
 }
