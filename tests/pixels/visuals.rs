@@ -1,3 +1,7 @@
 //! Pixel tests of visuals.
 
-crate::tests![];
+mod strips;
+
+use strips::*;
+
+crate::tests![every_example_shows_and_then_leaves_the_stage_as_it_was];

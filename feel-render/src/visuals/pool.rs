@@ -1,0 +1,171 @@
+//! The bounded store that each kind of visual lives in, and the ageing that they share.
+
+use std::collections::VecDeque;
+
+use feel::{Clock, Player, Slot, Target};
+
+use super::anchor::Anchor;
+
+/// The tolerance at the end of a life, in seconds.
+pub(super) const EPSILON: f64 = 1e-6;
+
+/// Names one visual in its pool, and never a later one.
+pub(super) type Key = u64;
+
+/// How old a visual is, and the time that it runs on.
+#[derive(Clone, Copy)]
+pub(super) struct Life {
+    /// Authored seconds since it appeared.
+    pub age: f64,
+    /// The age at which it goes. It is infinite while a `state` holds it.
+    pub span: f64,
+    /// The amount of the `state` that holds it.
+    pub held: Option<f32>,
+    /// Authored seconds to each second of its clock.
+    pub speed: f64,
+    pub clock: Clock,
+    /// Whose time it follows: as the game named it, and where it was stored then.
+    pub owner: Option<(Target, Slot)>,
+    /// The last update that `age` accounts for.
+    pub as_of: u64,
+}
+
+impl Life {
+    /// A life that begins now on the `effects` clock, for what no cue has spawned.
+    pub fn begin(player: &Player, owner: Option<(Target, Slot)>, span: f64) -> Self {
+        let as_of = player.time().updates();
+        Self { age: 0.0, span, held: None, speed: 1.0, clock: Clock::Effects, owner, as_of }
+    }
+
+    /// From 0 to 1, and 0 while it is held.
+    pub fn progress(&self) -> f32 {
+        (self.age / self.span).min(1.0) as f32
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.age + EPSILON >= self.span
+    }
+
+    fn advance(&mut self, player: &Player) {
+        let time = player.time();
+        if std::mem::replace(&mut self.as_of, time.updates()) == time.updates() {
+            return;
+        }
+        let mut dt = time.dt_on(self.clock, Target::WORLD);
+        if let Some((name, slot)) = self.owner {
+            let own = time.dt_on(self.clock, name);
+            // A key that has passed to another object brings that object's time with it.
+            if own != dt && player.slot(name) == Some(slot) {
+                dt = own;
+            }
+        }
+        self.age += dt * self.speed;
+    }
+}
+
+/// A visual with what every kind has.
+pub(super) struct Entry<T> {
+    pub key: Key,
+    pub life: Life,
+    pub anchor: Anchor,
+    pub item: T,
+}
+
+/// How one pool is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PoolCounts {
+    /// Those that show now.
+    pub live: usize,
+    /// All that have been let in, since the start or the last clearing.
+    pub spawned: u64,
+    /// Those refused or replaced for want of room, since then.
+    pub dropped: u64,
+}
+
+/// Which visual makes way in a full pool.
+#[derive(Clone, Copy)]
+pub(super) enum Victim {
+    Oldest,
+    MostSpent,
+}
+
+/// Visuals in the order spawned, which is also the order drawn.
+pub(super) struct Pool<T> {
+    pub entries: VecDeque<Entry<T>>,
+    budget: usize,
+    victim: Option<Victim>,
+    next_key: Key,
+    spawned: u64,
+    dropped: u64,
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        let entries = VecDeque::new();
+        Self { entries, budget: 0, victim: None, next_key: 0, spawned: 0, dropped: 0 }
+    }
+}
+
+impl<T> Pool<T> {
+    /// Empties the pool. With no `victim`, a newcomer to a full one is refused.
+    pub fn resize(&mut self, budget: usize, victim: Option<Victim>) {
+        (self.entries, self.budget, self.victim) =
+            (VecDeque::with_capacity(budget), budget, victim);
+    }
+
+    /// Lets a visual in if it has life left and there is room, or room can be made.
+    pub fn insert(&mut self, life: Life, anchor: Anchor, item: T) -> Option<Key> {
+        if life.is_over() {
+            return None;
+        } else if self.entries.len() == self.budget {
+            self.dropped += 1;
+            let place = match self.victim? {
+                Victim::Oldest => 0,
+                Victim::MostSpent => {
+                    let spent = self.entries.iter().map(|entry| entry.life.progress()).enumerate();
+                    spent.rev().max_by(|a, b| a.1.total_cmp(&b.1))?.0
+                }
+            };
+            self.entries.remove(place)?;
+        }
+        self.spawned += 1;
+        self.next_key += 1;
+        self.entries.push_back(Entry { key: self.next_key, life, anchor, item });
+        Some(self.next_key)
+    }
+
+    pub fn place(&self, key: Key) -> Option<usize> {
+        self.entries.binary_search_by_key(&key, |entry| entry.key).ok()
+    }
+
+    pub fn get_mut(&mut self, key: Key) -> Option<&mut Entry<T>> {
+        self.place(key).map(|place| &mut self.entries[place])
+    }
+
+    pub fn remove(&mut self, key: Key) -> bool {
+        self.place(key).and_then(|place| self.entries.remove(place)).is_some()
+    }
+
+    /// Ages every visual, and drops those whose life is over.
+    pub fn advance(&mut self, player: &Player) {
+        for entry in &mut self.entries {
+            entry.life.advance(player);
+            entry.anchor.update(player);
+        }
+        // Most go in the order that they came, and taking those from the front moves nothing.
+        while self.entries.front().is_some_and(|entry| entry.life.is_over()) {
+            self.entries.pop_front();
+        }
+        self.entries.retain(|entry| !entry.life.is_over());
+    }
+
+    /// Drops the visuals that `goes` picks, and resets the totals.
+    pub fn clear(&mut self, goes: impl Fn(&Life) -> bool) {
+        self.entries.retain(|entry| !goes(&entry.life));
+        (self.spawned, self.dropped) = (0, 0);
+    }
+
+    pub fn counts(&self) -> PoolCounts {
+        PoolCounts { live: self.entries.len(), spawned: self.spawned, dropped: self.dropped }
+    }
+}

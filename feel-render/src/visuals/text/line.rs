@@ -1,0 +1,144 @@
+//! Text as characters and then as placed glyphs, with no heap.
+
+use std::fmt::{self, Write};
+
+use feel::{Vec2, vec2};
+
+use super::TextAlign;
+use super::glyphs::{Face, Glyphs};
+use super::pixel_face;
+
+/// The most characters in a callout. A long number can reach it, and is then cut off.
+pub(super) const MOST_LETTERS: usize = 64;
+
+/// What a template has in the place of its number.
+const PLACEHOLDER: &str = "{value}";
+
+/// The height of capitals and figures, in ems. It is near enough for most fonts.
+const CAPITALS: f32 = 0.73;
+
+/// Ems from one baseline to the next.
+const LEADING: f32 = 1.15;
+
+/// Glyphs are placed to this fraction of an em, so that a place fits in 16 bits.
+const STEPS: f32 = 64.0;
+
+pub(super) struct Letters {
+    letters: [char; MOST_LETTERS],
+    len: usize,
+}
+
+impl Write for Letters {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for letter in text.chars().filter(|letter| *letter == '\n' || !letter.is_control()) {
+            *self.letters.get_mut(self.len).ok_or(fmt::Error)? = letter;
+            self.len += 1;
+        }
+        Ok(())
+    }
+}
+
+impl Letters {
+    /// `template` with `value` filled in, to at most `decimals` places.
+    pub fn new(template: &str, value: f32, decimals: u32) -> Self {
+        let mut letters = Self { letters: [' '; MOST_LETTERS], len: 0 };
+        let places = 10_f64.powi(decimals as i32);
+        // Adding zero turns -0 into 0.
+        let value = (f64::from(value) * places).round() / places + 0.0;
+        let mut parts = template.split(PLACEHOLDER);
+        // The only error is that there is no more room.
+        _ = letters.write_str(parts.next().unwrap_or_default());
+        _ = parts.try_for_each(|part| write!(letters, "{value}{part}"));
+        letters
+    }
+
+    fn as_slice(&self) -> &[char] {
+        &self.letters[..self.len]
+    }
+
+    pub fn fit_pixel_face(&self) -> bool {
+        self.as_slice()
+            .iter()
+            .all(|letter| *letter == '\n' || pixel_face::bitmap(*letter).is_some())
+    }
+}
+
+/// Glyphs about the origin. Lengths are in ems, or for the pixel face in its pixels.
+pub(super) struct Block {
+    placed: [(u16, [i16; 2]); MOST_LETTERS],
+    len: usize,
+    /// From the top of the capitals to the last baseline, and across the widest line.
+    pub size: Vec2,
+    /// Whether every letter found room in the texture.
+    pub is_whole: bool,
+}
+
+impl Block {
+    pub fn new(letters: &Letters, face: Face, align: TextAlign, glyphs: &mut Glyphs) -> Self {
+        let pixel_height = pixel_face::HEIGHT as f32;
+        let is_pixels = face == Face::Pixels;
+        let (capitals, leading) =
+            if is_pixels { (pixel_height, pixel_height + 2.0) } else { (CAPITALS, LEADING) };
+        let whole = |length: f32| if is_pixels { length.floor() } else { length };
+        let lines = || letters.as_slice().split(|letter| *letter == '\n');
+        let height = capitals + leading * (lines().count() - 1) as f32;
+        let mut block = Self {
+            placed: [(0, [0; 2]); MOST_LETTERS],
+            len: 0,
+            size: vec2(0.0, height),
+            is_whole: true,
+        };
+        for (row, line) in lines().enumerate() {
+            let baseline = capitals + leading * row as f32 - whole(height / 2.0);
+            let (first, mut pen, mut before) = (block.len, 0.0, None);
+            for &letter in line {
+                let Some(glyph) = glyphs.find(face, letter) else {
+                    block.is_whole = false;
+                    continue;
+                };
+                pen += before
+                    .replace(letter)
+                    .map_or(0.0, |before| glyphs.kerning(face, before, letter));
+                block.placed[block.len] =
+                    (glyph, [pen, baseline].map(|at| (at * STEPS).round() as i16));
+                block.len += 1;
+                pen += glyphs.glyphs[usize::from(glyph)].advance;
+            }
+            let share = match align {
+                TextAlign::Left => 0.0,
+                TextAlign::Center => 0.5,
+                TextAlign::Right => 1.0,
+            };
+            let shift = (whole(pen * share) * STEPS).round() as i16;
+            for (_, [x, _]) in &mut block.placed[first..block.len] {
+                *x = x.saturating_sub(shift);
+            }
+            block.size.x = block.size.x.max(pen);
+        }
+        block
+    }
+
+    /// Each glyph's place in the list, with where its origin goes.
+    #[inline]
+    pub fn glyphs(&self) -> impl Iterator<Item = (usize, Vec2)> {
+        let placed = self.placed[..self.len].iter();
+        placed.map(|&(glyph, [x, y])| (glyph.into(), vec2(x.into(), y.into()) / STEPS))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_rounded_and_lose_their_trailing_zeros() {
+        let text = |template, value, decimals| -> String {
+            Letters::new(template, value, decimals).as_slice().iter().collect()
+        };
+        assert_eq!(text("{value}", 41.99, 1), "42");
+        assert_eq!(text("+{value} HP", 12.34, 1), "+12.3 HP");
+        assert_eq!(text("{value}", 2.5, 0), "3");
+        assert_eq!(text("{value}", -0.01, 1), "0");
+        assert_eq!(text("{value}{value}", f32::MAX, 0).len(), MOST_LETTERS);
+    }
+}
