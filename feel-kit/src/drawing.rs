@@ -1,5 +1,6 @@
 //! The kit's frame: its camera and its sprites.
 
+mod filters;
 mod images;
 
 use feel::{Error, Target};
@@ -61,7 +62,15 @@ impl Kit {
 
     /// Starts drawing the world through `camera`, as cues have moved it.
     pub fn begin_with(&mut self, camera: &Camera2D) {
-        self.drawing.camera = Some(self.camera(camera));
+        self.begin_view(Target::CAMERA, camera);
+    }
+
+    /// As [`begin_with`](Self::begin_with), with the pose of `view` in place of the main camera's.
+    /// A split screen begins and ends once for each view.
+    pub fn begin_view(&mut self, view: impl Into<Target>, camera: &Camera2D) {
+        let view = view.into();
+        self.player.place(view, camera.target);
+        self.drawing.camera = Some(modified_camera(camera, self.player.pose(view).into()));
         self.drawing.retired_are_drawn = false;
         let view =
             View { to_world: self.world_to_window().inverse(), size: self.drawing.window().0 };
@@ -71,8 +80,8 @@ impl Kit {
         }
     }
 
-    /// Draws the layers that are left, the lights and the screen's filters. Whatever is drawn next, such as a HUD, is in the window's own
-    /// pixels and does not shake.
+    /// Draws the layers that are left, the lights and the screen's filters. Whatever is drawn
+    /// next, such as a HUD, is in the window's own pixels and does not shake.
     pub fn end(&mut self) {
         self.draw_retired();
         if let Some(painter) = &mut self.drawing.painter {
@@ -81,7 +90,7 @@ impl Kit {
     }
 
     /// [Places](feel::Player::place) `target` at `position`, and draws `texture` there with its
-    /// pose and flash. The target's pivot, at first the centre, goes at the position.
+    /// pose and filters. The target's pivot, at first the centre, goes at the position.
     pub fn draw_sprite(&mut self, target: impl Into<Target>, texture: &Texture2D, position: Vec2) {
         self.draw_sprite_ex(target, texture, position, SpriteParams::default());
     }
@@ -104,6 +113,16 @@ impl Kit {
                 Canvas::of(&mut self.player).record_sprite(slot, sprite);
             }
             (None, None) => {}
+        }
+    }
+
+    /// Runs `draw`, and sends the sprites that it draws to the GPU together: one draw call for
+    /// each run of one texture. Whatever else it draws with macroquad goes under them.
+    pub fn batch(&mut self, draw: impl FnOnce(&mut Self)) {
+        let outer = self.drawing.painter.as_mut().is_some_and(|painter| painter.set_batching(true));
+        draw(self);
+        if let Some(painter) = &mut self.drawing.painter {
+            painter.set_batching(outer);
         }
     }
 

@@ -1,41 +1,272 @@
-//! Leaves that recolour what is drawn.
+//! Filters: leaves that change how a sprite, a layer or the screen is drawn.
+//!
+//! Each leaf drives a level on its host. A backend reads the levels back as a sprite's [`Style`],
+//! or as the [`Pass`]es to run over a picture of the host.
 
-use feel::describe::Limits;
+mod blur;
+mod color;
+mod custom;
+mod edge;
+mod overlay;
+mod pass;
+mod pulse;
+mod style;
+mod warp;
+
+pub use pass::{Pass, Shader, gather_passes};
+pub use style::{Style, StyleRow, flash_of};
+
+use std::any::Any;
+use std::hash::BuildHasher;
+use std::sync::{Arc, LazyLock};
+
+use feel::curve::{keyframe, keyframes, pulse};
+use feel::describe::{Checker, Field, IntoField, Json, Kind, Limits, Reader, marker, tagged};
 use feel::{
-    Compiler, Drive, Easing, Leaf, NameId, Plan, Player, Problem, Property, Rgba, Role, Target,
-    Value, Vec2, leaf,
+    Category, Compiler, Contribution, Drive, Easing, Envelope, Leaf, Name, NameId, NodeType, Plan,
+    Player, Problem, Property, Rgba, Role, Target, Value, Vec2, excerpt, suggestion,
 };
+use rustc_hash::FxBuildHasher;
 
-leaf! {
-    /// Washes the host in one colour for an instant, and keeps its outline.
-    pub fn hit_flash() -> HitFlash in Flash with pulse(0.12, 0.5, Easing::Linear) {
-        /// The colour that it mixes toward. Its alpha weakens the flash.
-        color: Value<Rgba> = 0xffffff,
-        /// How far it mixes at the peak.
-        peak: Value<f32> = 1.0 => Limits::NON_NEGATIVE,
-        /// Who flashes.
-        host: Role = "owner",
+use crate::draw::Layer;
+use leaves::*;
+use pass::Live;
+
+/// The filters' leaves, with their builders.
+pub mod leaves {
+    pub use super::{blur::*, color::*, custom::*, edge::*, overlay::*, pulse::*, warp::*};
+}
+
+/// The target that hosts the filters of the layer `name`.
+pub fn layer_host(name: impl Into<NameId>) -> Target {
+    Target::from(FxBuildHasher.hash_one(("layer", name.into())))
+}
+
+/// Lets cues name a layer as the host `layer:NAME`, and gives that host.
+pub fn bind_layer(player: &mut Player, name: &str) -> Target {
+    player.bind(format!("layer:{name}").as_str(), layer_host(name));
+    layer_host(name)
+}
+
+/// What each built-in filter's leaf has to say.
+trait Look: NodeType + Clone + Any + Send + Sync {
+    /// Whether two plays of one leaf look different enough to be worth a pass each.
+    const STACKS: bool = false;
+
+    /// Its envelope on its level. `held` says whether a `state` holds it.
+    fn drive(&self, held: bool) -> Result<Drive, Problem>;
+
+    /// Adds the passes that draw it.
+    fn passes(&self, live: &Live, out: &mut Vec<Pass>);
+
+    /// A drive of this leaf's level up to 1, which carries the leaf to whoever draws it.
+    fn level(&self, host: &Role, envelope: Envelope) -> Drive {
+        let level =
+            Drive::new(Property::Level(Self::NAME.into()), Value::Fixed(Vec2::ONE), envelope);
+        Drive { settings: Some(Arc::new(self.clone())), ..level.on(host) }
+    }
+
+    /// As [`level`](Self::level), with a colour.
+    fn tinted(&self, host: &Role, envelope: Envelope, color: &Value<Rgba>) -> Drive {
+        Drive { color: Some(color.clone()), ..self.level(host, envelope) }
     }
 }
 
-impl Leaf for HitFlash {
-    fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
-        let level = Property::Level("hit_flash".into());
-        let drive = Drive::new(level, self.peak.map(Vec2::splat), self.envelope()).on(&self.host);
-        compiler.drive(Drive { color: Some(self.color.clone()), ..drive })
+/// A filter with default settings, which is what `animate` drives.
+trait Usual: Look {
+    fn usual() -> &'static Self;
+
+    #[inline]
+    fn of<'a>(level: &Contribution<'a>) -> &'a Self {
+        level.settings().unwrap_or_else(|| Self::usual())
     }
 }
 
-/// All the flashes on `target` as one: its colour times its strength, then the strength.
-///
-/// A pixel `c` becomes `c * (1 - strength) + colour`. Later flashes go over earlier ones.
+/// The colour that a leaf's `field` had when it began, or its default if `animate` drives the level.
 #[inline]
-pub fn flash_of(player: &Player, target: impl Into<Target>) -> [f32; 4] {
-    const HIT_FLASH: NameId = NameId::ascii("hit_flash");
-    let flashes = player.levels(target).filter(|(name, _)| name.id() == HIT_FLASH);
-    flashes.fold([0.0; 4], |over, (_, flash)| {
-        let [red, green, blue, alpha] = flash.color().0;
-        let share = (1.0 - over[3]) * flash.amount.x.clamp(0.0, 1.0) * alpha;
-        [over[0] + red * share, over[1] + green * share, over[2] + blue * share, over[3] + share]
-    })
+fn color_of<L: Look>(level: &Contribution, field: &Value<Rgba>) -> Rgba {
+    match field {
+        Value::Fixed(color) => *color,
+        _ if level.settings::<L>().is_some() => level.color(),
+        _ => field.resolve(&level.play()),
+    }
+}
+
+/// A field's value for the play behind `level`.
+#[inline]
+fn number(level: &Contribution, field: &Value<f32>) -> f32 {
+    match field {
+        Value::Fixed(number) => *number,
+        _ => Some(field.resolve(&level.play())).filter(|number| number.is_finite()).unwrap_or(0.0),
+    }
+}
+
+/// Rises until `peak_at`, stays until `release_at`, and falls. A `state` brings its own timing.
+fn plateau(
+    held: bool,
+    duration: f32,
+    [peak_at, release_at]: [f32; 2],
+    easings: [&Easing; 2],
+) -> Result<Envelope, Problem> {
+    if release_at < peak_at {
+        return Err(Problem::new(format!("must not be before `peak_at`, which is {peak_at}"))
+            .at("release_at"));
+    }
+    let [rise, fall] = easings.map(Easing::clone);
+    let keys = vec![
+        keyframe(0.0, 0.0),
+        keyframe(peak_at, 1.0).easing(rise),
+        keyframe(release_at, 1.0),
+        keyframe(1.0, 0.0).easing(fall),
+    ];
+    Ok(unless_held(held, Envelope::Keyframes(keyframes(keys).duration(duration))))
+}
+
+/// Keyframes would repeat inside a `state`, where a pulse simply follows it.
+fn unless_held(held: bool, envelope: Envelope) -> Envelope {
+    if held { Envelope::Pulse(pulse()) } else { envelope }
+}
+
+/// Lists the filters, in the order that their passes run.
+macro_rules! filters {
+    ($($leaf:ident = $usual:expr,)*) => {
+        /// A filter with its settings, or the name of one, for [`filter_pulse`].
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Filter {
+            /// A built-in filter with its defaults, or one of the game's own.
+            Named(Name),
+            $(#[doc = concat!("See [`", stringify!($leaf), "`].")] $leaf($leaf),)*
+        }
+
+        /// Each filter's place in the order of passes.
+        #[derive(Clone, Copy)]
+        enum Rank { $($leaf,)* }
+
+        const NAMES: &[&str] = &[$($leaf::NAME),*];
+
+        $(
+            impl Usual for $leaf {
+                fn usual() -> &'static Self {
+                    static USUAL: LazyLock<$leaf> = LazyLock::new(|| $usual);
+                    &USUAL
+                }
+            }
+
+            impl Leaf for $leaf {
+                fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
+                    compiler.drive(self.drive(compiler.is_held())?)
+                }
+            }
+
+            impl IntoField<Filter, marker::Same> for $leaf {
+                fn into_field(self) -> Filter {
+                    Filter::$leaf(self)
+                }
+            }
+        )*
+
+        pub(crate) fn install(player: &mut Player) {
+            let registry = player.registry_mut();
+            $(registry.add::<$leaf>().add_level($leaf::NAME, $leaf::CATEGORY.unwrap_or(Category::Distortion));)*
+            registry.add::<FilterPulse>().add::<ShaderFilter>();
+            for name in Layer::BUILT_IN.into_iter().filter(|name| !Layer::from(*name).is_sorted()) {
+                bind_layer(player, name);
+            }
+        }
+
+        /// The built-in filter whose level is `name`.
+        fn built_in(name: NameId) -> Option<pass::Reading> {
+            $(if name == const { NameId::ascii($leaf::NAME) } {
+                let passes = |live: &Live, out: &mut Vec<Pass>| $leaf::of(&live.level).passes(live, out);
+                let source = |level: &Contribution| std::ptr::from_ref($leaf::of(level)).addr();
+                return Some(pass::Reading { rank: Rank::$leaf as usize, stacks: $leaf::STACKS, passes, source });
+            })*
+            None
+        }
+
+        impl Filter {
+            /// Its drive and category, and whether its timing is the default. `None` for the game's own.
+            fn unpack(&self) -> Option<Result<(Drive, Option<Category>, bool), Problem>> {
+                fn parts<L: Usual>(leaf: &L) -> Result<(Drive, Option<Category>, bool), Problem> {
+                    let drive = leaf.drive(false)?;
+                    let untimed = drive.envelope == L::usual().drive(false)?.envelope;
+                    Ok((drive, L::CATEGORY, untimed))
+                }
+                match self {
+                    $(Self::$leaf(leaf) => Some(parts(leaf)),)*
+                    $(Self::Named(name) if name.as_str() == $leaf::NAME => Some(parts($leaf::usual())),)*
+                    Self::Named(_) => None,
+                }
+            }
+        }
+
+        impl Field for Filter {
+            fn kind() -> Kind {
+                Kind::OneOf(vec![Kind::Text, $(Kind::Tagged($leaf::NAME, Box::new($leaf::kind()))),*])
+            }
+
+            fn read(json: &Json, reader: &mut Reader) -> Result<Self, Problem> {
+                let Some(object) = json.as_object() else { return Name::read(json, reader).map(Self::Named) };
+                match object.iter().next().filter(|_| object.len() == 1) {
+                    $(Some((key, fields)) if key == $leaf::NAME => {
+                        $leaf::read(fields, reader).map(Self::$leaf).map_err(|problem| problem.at($leaf::NAME))
+                    })*
+                    Some((key, _)) => {
+                        let hint = suggestion(key, NAMES.iter().copied());
+                        Err(Problem::key(key, format!("unknown filter `{}`{hint}", excerpt(key))))
+                    }
+                    None => Err(Problem::new("must be a filter's name, or an object with that as its one key")),
+                }
+            }
+
+            fn write(&self) -> Result<Json, Problem> {
+                match self {
+                    Self::Named(name) => name.write(),
+                    $(Self::$leaf(leaf) => leaf.write().map(|fields| tagged($leaf::NAME, fields)),)*
+                }
+            }
+
+            fn check(&self, limits: Limits, checker: &mut Checker) -> Result<(), Problem> {
+                match self {
+                    Self::Named(name) => name.check(limits, checker),
+                    $(Self::$leaf(leaf) => leaf.check(limits, checker).map_err(|problem| problem.at($leaf::NAME)),)*
+                }
+            }
+        }
+    };
+}
+
+filters! {
+    Colorize = colorize(0xff4040),
+    HitFlash = hit_flash(),
+    Outline = outline(),
+    Glow = glow(),
+    Dissolve = dissolve(),
+    HeatHaze = heat_haze(),
+    Shockwave = shockwave(),
+    Implosion = implosion(),
+    ZoomBlur = zoom_blur(),
+    AxisBlur = axis_blur(),
+    Bloom = bloom(),
+    Desaturate = desaturate(),
+    Pixelate = pixelate(),
+    Glitch = glitch(),
+    Chromatic = chromatic(),
+    SpeedLines = speed_lines(),
+    Vignette = vignette(),
+    ScreenFlash = screen_flash(),
+    Letterbox = letterbox(),
+    Fade = fade(),
+}
+
+impl IntoField<Filter, marker::Same> for Filter {
+    fn into_field(self) -> Self {
+        self
+    }
+}
+
+impl IntoField<Filter, marker::Same> for &str {
+    fn into_field(self) -> Filter {
+        Filter::Named(self.into())
+    }
 }

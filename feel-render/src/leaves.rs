@@ -1,4 +1,5 @@
 //! Every leaf of this crate, with its builder.
 
-pub use crate::filters::{HitFlash, hit_flash};
+pub use crate::filters::leaves::*;
+pub use crate::lights::{Light, light};
 pub use crate::modifiers::{camera::*, punch::*, shake::*, spring::*, visibility::*};

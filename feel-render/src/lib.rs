@@ -7,17 +7,18 @@ pub mod art;
 #[cfg(feature = "macroquad")]
 pub mod backend;
 pub mod draw;
+pub mod filters;
 pub mod leaves;
+pub mod lights;
 pub mod visuals;
 
-mod filters;
 mod modifiers;
 mod sprite;
 
 pub use filters::flash_of;
 pub use sprite::Placement;
 
-use feel::{Category, Player};
+use feel::Player;
 use leaves::*;
 
 /// Lets `player`'s cue files name this crate's leaves.
@@ -31,5 +32,7 @@ pub fn install(player: &mut Player) {
     registry.add::<TransformShake>().add::<RotationShake>().add::<ScaleShake>();
     registry.add::<Opacity>().add::<Blink>();
     registry.add::<CameraShake>().add::<CameraRotation>().add::<CameraZoom>();
-    registry.add::<HitFlash>().add_level("hit_flash", Category::Flash);
+    registry.add::<Light>();
+    filters::install(player);
+    player.add_service(lights::Lights::default());
 }

@@ -8,14 +8,20 @@ use super::Picture;
 use super::motifs::{MOTIFS, Motif};
 use crate::draw::{Image, TextureId};
 
-const SIZE: [u16; 2] = [1024, 512];
+const SIZE: [u16; 2] = [1024, 1024];
+
+/// The clear pixels between images, so that a tiny one does not show its neighbour.
+const GUTTER: u16 = 32;
 
 /// Each image's name without `builtin:`, with the image. Its frames are variants to pick from.
 pub fn images() -> impl Iterator<Item = (&'static str, Image)> {
     let atlas = Image::whole(TextureId::ATLAS, vec2(SIZE[0].into(), SIZE[1].into()));
     layout().map(move |(motif, [x, y])| {
         let pixels = vec2(motif.variants.into(), 1.0) * f32::from(motif.side);
-        (motif.name, atlas.part(vec2(x.into(), y.into()), pixels).grid(motif.variants, 1))
+        // A square is its cell's middle, so that it is solid to its edge at any size.
+        let inset = if motif.name == "square" { pixels * 0.375 } else { Vec2::ZERO };
+        let image = atlas.part(vec2(x.into(), y.into()) + inset, pixels - 2.0 * inset);
+        (motif.name, image.grid(motif.variants, 1))
     })
 }
 
@@ -59,13 +65,13 @@ fn texel(motif: &Motif, variant: u16, pixel: Vec2) -> Rgba {
 
 /// Fills shelves from the top left. The motifs are listed with the large ones first.
 fn layout() -> impl Iterator<Item = (&'static Motif, [u16; 2])> {
-    MOTIFS.iter().scan((0, 0, MOTIFS[0].side), |(x, y, shelf), motif| {
-        let width = motif.side * motif.variants;
+    MOTIFS.iter().scan((0, GUTTER / 2, MOTIFS[0].side), |(x, y, shelf), motif| {
+        let width = motif.side * motif.variants + GUTTER;
         if *x + width > SIZE[0] {
-            (*x, *y, *shelf) = (0, *y + *shelf, motif.side);
+            (*x, *y, *shelf) = (0, *y + *shelf + GUTTER, motif.side);
         }
         *x += width;
-        Some((motif, [*x - width, *y]))
+        Some((motif, [*x - width + GUTTER / 2, *y]))
     })
 }
 
@@ -77,7 +83,7 @@ mod tests {
     fn every_frame_shows_something_inside_a_clear_border() {
         let atlas = picture();
         let size = vec2(SIZE[0].into(), SIZE[1].into());
-        for (name, image) in images() {
+        for (name, image) in images().filter(|(name, _)| *name != "square") {
             for frame in 0..image.frames() {
                 let [from, to] = image.uv(frame).map(|uv| (uv * size).round().as_uvec2());
                 let alpha =

@@ -1,7 +1,7 @@
 //! Cameras with a pose applied.
 
 use feel::{CameraPose, Space};
-use macroquad::prelude::{Affine2, Camera, Camera2D, Vec2, Vec4Swizzles, vec2};
+use macroquad::prelude::{Affine2, Camera, Camera2D, Mat4, Vec2, Vec4Swizzles, vec2};
 
 /// `camera` as cues have moved it. Draw with it, and convert the mouse with it.
 pub fn modified_camera(camera: &Camera2D, pose: CameraPose) -> Camera2D {
@@ -29,6 +29,10 @@ pub fn screen_camera(pixels: Vec2, space: &Space) -> Camera2D {
 
 /// From the world to clip space, as `camera` draws it.
 pub fn to_clip(camera: &Camera2D) -> Affine2 {
-    let matrix = camera.matrix();
+    flattened(camera.matrix())
+}
+
+/// What `matrix` does to the plane.
+pub(super) fn flattened(matrix: Mat4) -> Affine2 {
     Affine2::from_cols(matrix.x_axis.xy(), matrix.y_axis.xy(), matrix.w_axis.xy())
 }

@@ -5,8 +5,8 @@ use macroquad::miniquad::{self as mq, VertexFormat::*, VertexStep};
 use macroquad::prelude::{UniformDesc, UniformType};
 
 use super::gpu::{
-    Buffer, Call, Gpu, MOST_QUADS, MOST_VERTICES, Program, ProgramSource, Shapes, Stream, Surface,
-    over,
+    Blending, Buffer, Call, Gpu, MOST_QUADS, MOST_VERTICES, Program, ProgramSource, Shapes, Stream,
+    Surface,
 };
 use crate::draw::{Geometry, Quad};
 
@@ -30,7 +30,6 @@ impl GeometryRenderer {
                 streams,
                 uniforms,
                 samplers: &["Texture"],
-                blend: Some(over()),
             })
         };
         let quad = [("box", Float4), ("rotation", Float1), ("color", Byte4), ("frame", Short4)];
@@ -70,7 +69,10 @@ impl GeometryRenderer {
         let (textures, corners) = (&[texture], gpu.corners.id);
         let has_instancing = gpu.has_instancing;
         let mut draw = |program, buffers: &[mq::BufferId], shapes| {
-            gpu.draw(surface, Call { program, buffers, textures, uniforms, shapes });
+            gpu.draw(
+                surface,
+                Call { program, buffers, textures, uniforms, shapes, blending: Blending::Over },
+            );
         };
         match geometry {
             Geometry::Quads(quads) if has_instancing => {

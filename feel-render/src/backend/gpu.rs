@@ -8,6 +8,8 @@ use macroquad::miniquad::{
 };
 use macroquad::prelude::*;
 
+use super::camera::flattened;
+
 /// What the backend has asked of the GPU since it was made. macroquad's own batches are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct GpuCounts {
@@ -19,6 +21,10 @@ pub struct GpuCounts {
     pub shaders_made: u64,
     /// Render targets made.
     pub targets_made: u64,
+    /// Render targets that it holds now.
+    pub targets_live: u64,
+    /// Filters and warps that were not drawn, for lack of room.
+    pub dropped: u64,
 }
 
 /// Lends out macroquad's GL state. `work` must call nothing of macroquad's but what it is given.
@@ -45,23 +51,79 @@ pub struct Surface {
     pub size: Vec2,
     /// From the world to clip space.
     pub to_clip: Affine2,
+    /// The framebuffer's size.
+    pub whole: Vec2,
+    /// Whether the first row is shown at the top, as a render target's is and the window's is not.
+    pub rows_from_top: bool,
 }
 
 impl Surface {
     pub fn of(camera: &Camera2D) -> Self {
         let target = camera.render_target.as_ref();
         let whole = target.map_or_else(|| mq::window::screen_size().into(), |it| it.texture.size());
-        let (corner, size) =
-            camera.viewport.map_or((Vec2::ZERO, whole), |(x, y, width, height)| {
-                (ivec2(x, y).as_vec2(), ivec2(width, height).as_vec2())
-            });
+        let (corner, size) = rectangle(camera.viewport, whole);
         let pass = target.map(|target| target.render_pass.raw_miniquad_id());
-        Self { pass, corner, size: size.max(Vec2::ONE), to_clip: super::camera::to_clip(camera) }
+        Self {
+            pass,
+            corner,
+            size,
+            to_clip: flattened(camera.matrix()),
+            whole,
+            rows_from_top: pass.is_some(),
+        }
     }
 
-    /// From the world to the rectangle's own pixels.
+    /// Where macroquad's own drawing goes now.
+    pub fn current() -> Self {
+        let logical = (0, 0, screen_width() as i32, screen_height() as i32);
+        with_gl(|gl| {
+            let (pass, viewport) = (gl.quad_gl.get_active_render_pass(), gl.quad_gl.get_viewport());
+            let whole = pass.map_or_else(
+                || mq::window::screen_size().into(),
+                |pass| {
+                    UVec2::from(
+                        gl.quad_context.texture_size(gl.quad_context.render_pass_texture(pass)),
+                    )
+                    .as_vec2()
+                },
+            );
+            // With no viewport set, macroquad answers with the window's logical size.
+            let (corner, size) = rectangle(Some(viewport).filter(|it| *it != logical), whole);
+            let to_clip = flattened(gl.quad_gl.get_projection_matrix());
+            Self { pass, corner, size, to_clip, whole, rows_from_top: pass.is_some() }
+        })
+    }
+
+    /// From the world to the framebuffer's pixels.
     pub fn to_pixels(self) -> Affine2 {
-        Affine2::from_scale_angle_translation(self.size / 2.0, 0.0, self.size / 2.0) * self.to_clip
+        let half = self.size / 2.0;
+        Affine2::from_scale_angle_translation(half, 0.0, self.corner + half) * self.to_clip
+    }
+
+    /// From shares of the rectangle, counted from its top left on screen, to the framebuffer's pixels.
+    pub fn frame(self) -> Affine2 {
+        let (down, top) = if self.rows_from_top { (1.0, 0.0) } else { (-1.0, self.size.y) };
+        Affine2::from_scale_angle_translation(
+            self.size * vec2(1.0, down),
+            0.0,
+            self.corner + vec2(0.0, top),
+        )
+    }
+
+    /// The whole pixels of the rectangle that are within `margin` of the box around `points`.
+    pub fn around(self, points: impl IntoIterator<Item = Vec2>, margin: f32) -> Option<Self> {
+        let (least, most) =
+            points.into_iter().fold((Vec2::MAX, Vec2::MIN), |(least, most), point| {
+                (least.min(point), most.max(point))
+            });
+        let corner = (least - margin).floor().max(self.corner);
+        let size = (most + margin).ceil().min(self.corner + self.size) - corner;
+        size.cmpgt(Vec2::ZERO).all().then_some(Self { corner, size, ..self })
+    }
+
+    /// The same rectangle of another framebuffer.
+    pub fn in_pass(self, pass: mq::RenderPass) -> Self {
+        Self { pass: Some(pass), ..self }
     }
 
     /// Physical pixels in one world unit.
@@ -70,13 +132,60 @@ impl Surface {
     }
 }
 
-/// One over the other, for premultiplied colour. No alpha at all is additive.
-pub fn over() -> BlendState {
-    blend(BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha))
+/// A viewport's corner and size.
+fn rectangle(viewport: Option<(i32, i32, i32, i32)>, whole: Vec2) -> (Vec2, Vec2) {
+    let (corner, size) = viewport.map_or((Vec2::ZERO, whole), |(x, y, width, height)| {
+        (ivec2(x, y).as_vec2(), ivec2(width, height).as_vec2())
+    });
+    (corner, size.max(Vec2::ONE))
 }
 
-pub fn blend(source: BlendFactor, destination: BlendFactor) -> BlendState {
-    BlendState::new(Equation::Add, source, destination)
+/// How a draw's colours meet those that are there.
+#[derive(Clone, Copy)]
+pub enum Blending {
+    Replace,
+    /// Leaves the alpha, which macroquad's own drawing does not keep meaningful.
+    ReplaceColor,
+    /// For premultiplied colour. No alpha at all is additive.
+    Over,
+    /// For straight colour, leaving premultiplied colour behind.
+    StraightOver,
+    Add,
+    /// Brightens toward white without clipping.
+    Screen,
+}
+
+impl Blending {
+    const ALL: [Self; 6] = [
+        Self::Replace,
+        Self::ReplaceColor,
+        Self::Over,
+        Self::StraightOver,
+        Self::Add,
+        Self::Screen,
+    ];
+
+    pub fn params(self) -> PipelineParams {
+        use BlendFactor::{One, OneMinusValue, Value, Zero};
+        let (alpha, uncovered) =
+            (Value(BlendValue::SourceAlpha), OneMinusValue(BlendValue::SourceAlpha));
+        let [color_blend, alpha_blend] = match self {
+            Self::Replace => [(One, Zero); 2],
+            Self::ReplaceColor => [(One, Zero), (Zero, One)],
+            Self::Over => [(One, uncovered); 2],
+            Self::StraightOver => [(alpha, uncovered), (One, uncovered)],
+            Self::Add => [(One, One); 2],
+            Self::Screen => [(OneMinusValue(BlendValue::DestinationColor), One), (Zero, One)],
+        }
+        .map(|(source, destination)| Some(BlendState::new(Equation::Add, source, destination)));
+        PipelineParams { color_blend, alpha_blend, ..Default::default() }
+    }
+}
+
+/// A fragment shader made of `parts`, after the functions that they share.
+pub fn fragment(parts: &[&str]) -> String {
+    ["#version 100\nprecision highp float;\n", include_str!("shaders/common.glsl")].concat()
+        + &parts.concat()
 }
 
 /// One vertex buffer's attributes, and whether it steps by instance.
@@ -89,18 +198,18 @@ pub struct ProgramSource<'a> {
     pub streams: &'a [Stream<'a>],
     pub uniforms: Vec<UniformDesc>,
     pub samplers: &'a [&'a str],
-    pub blend: Option<BlendState>,
 }
 
 pub struct Program {
     shader: mq::ShaderId,
-    pipeline: mq::Pipeline,
+    /// One for each [`Blending`].
+    pipelines: [mq::Pipeline; Blending::ALL.len()],
 }
 
 impl Drop for Program {
     fn drop(&mut self) {
         delete(|context| {
-            context.delete_pipeline(self.pipeline);
+            self.pipelines.iter().for_each(|pipeline| context.delete_pipeline(*pipeline));
             context.delete_shader(self.shader);
         });
     }
@@ -170,6 +279,7 @@ pub struct Call<'a, U> {
     pub textures: &'a [mq::TextureId],
     pub uniforms: &'a U,
     pub shapes: Shapes,
+    pub blending: Blending,
 }
 
 /// The most quads, and the most triangles' vertices, that 16-bit indices reach.
@@ -210,7 +320,7 @@ impl Gpu {
     }
 
     pub fn compile(&mut self, source: ProgramSource) -> Result<Program, Error> {
-        let ProgramSource { name, vertex, fragment, streams, uniforms, samplers, blend } = source;
+        let ProgramSource { name, vertex, fragment, streams, uniforms, samplers } = source;
         let images = samplers.iter().map(|name| (*name).to_owned()).collect();
         let meta = ShaderMeta { uniforms: UniformBlockLayout { uniforms }, images };
         let layout = |stream: &Stream| BufferLayout { step_func: stream.1, ..Default::default() };
@@ -223,15 +333,16 @@ impl Gpu {
                     .map(|(name, format)| VertexAttribute::with_buffer(name, *format, buffer)),
             );
         }
-        let params = PipelineParams { color_blend: blend, ..Default::default() };
         self.counts.shaders_made += 1;
         with_gl(|gl| {
             let shader = gl.quad_context.new_shader(ShaderSource::Glsl { vertex, fragment }, meta);
             let shader = shader.map_err(|error| {
                 Problem::new(format!("the `{name}` shader did not compile: {error}"))
             })?;
-            let pipeline = gl.quad_context.new_pipeline(&layouts, &attributes, shader, params);
-            Ok(Program { shader, pipeline })
+            let pipelines = Blending::ALL.map(|blending| {
+                gl.quad_context.new_pipeline(&layouts, &attributes, shader, blending.params())
+            });
+            Ok(Program { shader, pipelines })
         })
     }
 
@@ -247,7 +358,7 @@ impl Gpu {
         with_gl(|gl| {
             let context = &mut *gl.quad_context;
             context.begin_pass(surface.pass, PassAction::Nothing);
-            context.apply_pipeline(&call.program.pipeline);
+            context.apply_pipeline(&call.program.pipelines[call.blending as usize]);
             context.apply_viewport(corner.x, corner.y, size.x, size.y);
             context.apply_bindings_from_slice(call.buffers, indices.id, call.textures);
             context.apply_uniforms(UniformsSource::table(call.uniforms));

@@ -2,8 +2,8 @@
 
 use feel::{NameId, Player, Slot, Space};
 
-use super::Painter;
-use super::gpu::flush;
+use super::gpu::Surface;
+use super::{Diversion, Painter};
 use crate::draw::{Batch, Layer};
 
 /// What has been drawn so far in a frame.
@@ -16,6 +16,8 @@ pub struct Progress {
     /// Whether anything is waiting to go under or among the sprites.
     pub waiting: bool,
     next_sorted: usize,
+    /// The layers that the game is drawing on.
+    open: Vec<NameId>,
     /// The sprites whose followers have been drawn.
     led: Vec<Slot>,
 }
@@ -94,19 +96,35 @@ impl Painter {
             self.draw_sorted(&space, f32::INFINITY);
             self.progress.waiting = false;
         } else if self.list.unsorted().any(|batch| batch.layer == layer.name) {
-            let world = self.stage.surface;
-            let space = if layer.is_screen_space() {
-                self.stage.surface = self.hud;
-                Space { snap: space.snap, ..Space::PIXELS }
-            } else {
-                space
-            };
-            self.stage.draw_batches(
-                &space,
-                self.list.unsorted().filter(|batch| batch.layer == layer.name),
-            );
-            self.stage.surface = world;
+            let outer = self.stage.surface;
+            let is_diverted = self.stage.depth > 0;
+            let own = if layer.is_screen_space() { self.hud } else { self.world };
+            self.stage.surface =
+                if is_diverted { Surface { pass: outer.pass, ..own } } else { own };
+            // A layer that the game has opened is being filtered already.
+            let is_open = self.progress.open.contains(&layer.name);
+            let diversion = (!is_open).then(|| self.divert_layer(player, layer)).flatten();
+            let batches = self.list.unsorted().filter(|batch| batch.layer == layer.name);
+            self.stage.draw_batches(&space_of(player, layer), batches);
+            self.resume(diversion);
+            self.stage.surface = outer;
+            if diversion.is_some() {
+                self.stage.aim_macroquad();
+            }
         }
+    }
+
+    /// Starts the game's own drawing on a layer, under the layer's filters.
+    pub fn open_layer(&mut self, player: &Player, layer: Layer) -> Option<Diversion> {
+        self.progress.open.push(layer.name);
+        self.divert_layer(player, layer)
+    }
+
+    /// Draws the layer's effects over what the game has drawn, and runs its filters.
+    pub fn close_layer(&mut self, player: &Player, layer: Layer, diversion: Option<Diversion>) {
+        self.draw_layer(player, layer);
+        self.progress.open.pop();
+        self.resume(diversion);
     }
 
     fn draw_sorted(&mut self, space: &Space, depth: f32) {
@@ -121,11 +139,16 @@ impl Painter {
     }
 }
 
+/// The space that a layer's positions are in.
+pub(super) fn space_of(player: &Player, layer: Layer) -> Space {
+    if layer.is_screen_space() { Space::PIXELS } else { player.space() }
+}
+
 impl super::painter::Stage {
     fn draw_batches<'a>(&mut self, space: &Space, batches: impl Iterator<Item = Batch<'a>>) {
         for (index, batch) in batches.enumerate() {
             if index == 0 {
-                flush();
+                self.flush();
             }
             if let Some((texture, _)) = self.textures.get(batch.texture) {
                 let texture = texture.raw_miniquad_id();

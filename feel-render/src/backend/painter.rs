@@ -1,73 +1,77 @@
 //! A frame, from its camera to its last layer.
 
-use feel::{Error, Player, Problem, Slot, Target};
-use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
+use feel::{Error, Player, Slot, Space, Target};
 use macroquad::prelude::*;
 
-use super::SpriteParams;
 use super::geometry::GeometryRenderer;
 use super::gpu::{Gpu, GpuCounts, Surface};
+use super::hosts::Body;
 use super::layers::Progress;
+use super::passes::{Job, Programs};
+use super::sprites::SpriteRenderer;
+use super::targets::{Sheet, Targets};
 use super::textures::Textures;
-use crate::draw::{Canvas, DrawList, Image, LastSprite, Layer};
-use crate::flash_of;
+use super::{SpriteParams, screen_camera};
+use crate::draw::{self, Canvas, DrawList, Image, LastSprite, Layer};
+use crate::filters::{Pass, Shader, Style};
 
-/// Where drawing goes now, and the means to put batches there.
+/// Where drawing goes now, and the means to put things there.
 pub(super) struct Stage {
     pub gpu: Gpu,
     pub surface: Surface,
+    /// The camera's render target, if it has one.
+    pub scene: Option<Sheet>,
+    /// How many hosts' offscreen drawing is under way.
+    pub depth: usize,
+    pub is_in_frame: bool,
     pub textures: Textures,
+    pub targets: Targets,
     pub geometry: GeometryRenderer,
+    pub sprites: SpriteRenderer,
+    pub programs: Programs,
 }
 
-/// Draws sprites, layers, lights and filters. It needs a window, and one of macroquad's materials.
+/// Draws sprites, layers, lights and filters. It needs a window, and two of macroquad's materials.
 pub struct Painter {
     pub(super) stage: Stage,
     pub(super) list: DrawList,
     pub(super) progress: Progress,
-    /// The whole of the camera's target, in the window's pixels.
+    /// The passes of the hosts that are being drawn, the innermost last.
+    pub(super) passes: Vec<Pass>,
+    pub(super) shadows: Vec<draw::Vertex>,
+    /// Where the world's layers go.
+    pub(super) world: Surface,
+    /// Where the HUD's layer goes, in the window's pixels.
     pub(super) hud: Surface,
-    material: Material,
-    material_is_on: bool,
-    quad: Mesh,
 }
 
 impl Painter {
-    /// Compiles every shader.
+    /// Compiles every shader, and makes every render target.
     pub fn new() -> Result<Self, Error> {
         let mut gpu = Gpu::new()?;
-        let over = BlendState::new(
-            Equation::Add,
-            BlendFactor::Value(BlendValue::SourceAlpha),
-            BlendFactor::OneMinusValue(BlendValue::SourceAlpha),
-        );
-        let shader = ShaderSource::Glsl {
-            vertex: include_str!("shaders/sprite.vert"),
-            fragment: include_str!("shaders/sprite.frag"),
-        };
-        let pipeline_params = PipelineParams { color_blend: Some(over), ..Default::default() };
-        let material =
-            load_material(shader, MaterialParams { pipeline_params, ..Default::default() })
-                .map_err(|error| {
-                    Problem::new(format!("the sprite shader did not compile: {error}"))
-                })?;
-        let vertices = vec![Vertex::new2(Vec3::ZERO, Vec2::ZERO, WHITE); 4];
-        let quad = Mesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], texture: None };
-        let surface = Surface::of(&Camera2D::default());
+        let surface = window_surface(None);
         let stage = Stage {
             geometry: GeometryRenderer::new(&mut gpu)?,
+            sprites: SpriteRenderer::new(&mut gpu)?,
+            programs: Programs::new(&mut gpu)?,
+            targets: Targets::new(Vec2::ONE, &mut gpu.counts),
             textures: Textures::new(),
             gpu,
             surface,
+            scene: None,
+            depth: 0,
+            is_in_frame: false,
         };
+        let (list, progress, passes) =
+            (DrawList::default(), Progress::default(), Vec::with_capacity(64));
         Ok(Self {
             stage,
-            list: DrawList::default(),
-            progress: Progress::default(),
+            list,
+            progress,
+            passes,
+            shadows: Vec::new(),
+            world: surface,
             hud: surface,
-            material,
-            material_is_on: false,
-            quad,
         })
     }
 
@@ -81,22 +85,72 @@ impl Painter {
         self.stage.textures.keep(canvas, texture)
     }
 
+    /// Compiles the shader for the level `name`: GLSL 100 that defines `vec4 apply(vec2 p)`.
+    pub fn add_filter(&mut self, name: &str, source: &str) -> Result<(), Error> {
+        self.stage.programs.add(
+            &mut self.stage.gpu,
+            Job::Filter(Shader::Custom(name.into())),
+            name,
+            source,
+        )
+    }
+
     /// Sets `camera`, and gathers what the player's pools show.
     pub fn begin_frame(&mut self, player: &mut Player, camera: &Camera2D) {
+        let stage = &mut self.stage;
+        stage.flush();
         set_camera(camera);
-        self.stage.surface = Surface::of(camera);
-        let window =
-            super::screen_camera(vec2(screen_width(), screen_height()), &feel::Space::PIXELS);
-        self.hud = Surface::of(&Camera2D { render_target: camera.render_target.clone(), ..window });
-        if self.stage.textures.age() {
-            self.list.retain_textures(|id| self.stage.textures.has(id));
+        (self.world, self.hud) =
+            (Surface::of(camera), window_surface(camera.render_target.clone()));
+        (stage.surface, stage.is_in_frame) = (self.world, true);
+        let size = self.world.whole;
+        stage.scene = camera
+            .render_target
+            .as_ref()
+            .map(|it| Sheet { texture: it.texture.raw_miniquad_id(), size });
+        stage.targets.fit(size, &mut stage.gpu.counts);
+        if stage.textures.age() {
+            self.list.retain_textures(|id| stage.textures.has(id));
         }
         self.list.fill(player);
-        self.stage.textures.upload(Canvas::of(player));
+        stage.textures.upload(Canvas::of(player));
         self.progress.begin_frame();
     }
 
+    /// Draws the layers that are left, the lights and the screen's filters, and puts macroquad's
+    /// default material and camera back.
+    pub fn end_frame(&mut self, player: &mut Player) {
+        if self.stage.is_in_frame && self.stage.depth == 0 {
+            self.draw_world_layers(player);
+            self.light_scene(player);
+            self.warp_scene(player);
+            self.draw_if_left(player, Layer::TEXT);
+            self.filter_screen(player);
+            self.draw_if_left(player, Layer::HUD);
+        }
+        if self.stage.gpu.counts.dropped > 0 {
+            player.report_once("dropped filters", || {
+                "some filters were not drawn: a host shows 16, hosts nest two deep, and a frame has 64 warps".into()
+            });
+        }
+        self.stage.flush();
+        self.stage.sprites.put_away();
+        set_default_camera();
+        self.hud = window_surface(None);
+        (self.stage.surface, self.stage.is_in_frame, self.progress.waiting) =
+            (self.hud, false, false);
+    }
+
+    /// Starts or stops gathering sprites into draw calls of their own, and gives whether it was.
+    pub fn set_batching(&mut self, is_batching: bool) -> bool {
+        if !is_batching {
+            self.stage.flush();
+        }
+        std::mem::replace(&mut self.stage.sprites.is_batching, is_batching)
+    }
+
     /// Draws a sprite with its pivot at `position`. A target with no `slot` has a neutral pose.
+    #[inline]
     pub fn draw_sprite(
         &mut self,
         player: &mut Player,
@@ -105,75 +159,86 @@ impl Painter {
         position: Vec2,
         params: &SpriteParams,
     ) {
-        let known = self.stage.textures.identify(Canvas::of(player), texture);
+        let known = self.stage.textures.identify(texture, || Canvas::of(player).new_texture());
         let sprite =
             params.resolve(player, slot.map_or(Target::WORLD, Target::from), known, position);
         if let Some(slot) = slot {
             Canvas::of(player).record_sprite(slot, sprite);
         }
-        self.draw_resolved(player, slot, texture, &sprite);
+        self.draw_resolved(player, slot, (texture, known.1), &sprite);
+    }
+
+    /// Draws each retired target as it was last drawn.
+    pub fn draw_retired(&mut self, player: &Player) {
+        for slot in player.retiring() {
+            let last = player.service::<Canvas>().and_then(|canvas| canvas.last_sprite(slot));
+            let Some(mut sprite) = last.copied() else { continue };
+            sprite.placement.position = player.position(slot).unwrap_or_default();
+            if let Some((texture, size)) = self.stage.textures.get(sprite.texture) {
+                let texture = texture.clone();
+                self.draw_resolved(player, Some(slot), (&texture, size), &sprite);
+            }
+        }
     }
 
     fn draw_resolved(
         &mut self,
         player: &Player,
         slot: Option<Slot>,
-        texture: &Texture2D,
+        (texture, size): (&Texture2D, Vec2),
         sprite: &LastSprite,
     ) {
         if self.progress.waiting {
             self.draw_before_sprite(player, slot, sprite.placement.position.y);
         }
+        // The world's own pose is always neutral.
         let target = slot.map_or(Target::WORLD, Target::from);
         let (pose, space) = (player.pose(target), player.space());
         if !pose.visible {
             return;
         }
-        let flash = Vec4::from(flash_of(player, target));
-        let tint = Color::from(sprite.color.0);
-        let color = Color { a: (tint.a * pose.opacity).min(1.0), ..tint }.into();
-        let [from, to] = sprite.uv;
-        let uvs = [from, vec2(to.x, from.y), to, vec2(from.x, to.y)];
-        for ((vertex, corner), uv) in
-            self.quad.vertices.iter_mut().zip(sprite.placement.corners(&pose, &space)).zip(uvs)
-        {
-            *vertex = Vertex { position: corner.extend(0.0), uv, color, normal: flash };
-        }
-        if flash.w > 0.0 {
-            gl_use_material(&self.material);
-            self.material_is_on = true;
-        }
-        self.quad.texture = Some(texture.weak_clone());
-        draw_mesh(&self.quad);
-    }
+        let [red, green, blue, alpha] = sprite.color.0;
+        let color = Color::new(red, green, blue, alpha * pose.opacity).into();
+        let ([from, to], points) = (sprite.uv, sprite.placement.corners(&pose, &space));
+        let corner = |index: usize, uv| Vertex {
+            position: points[index].extend(0.0),
+            uv,
+            color,
+            normal: Vec4::ZERO,
+        };
+        let mut corners = [
+            corner(0, from),
+            corner(1, vec2(to.x, from.y)),
+            corner(2, to),
+            corner(3, vec2(from.x, to.y)),
+        ];
 
-    /// Draws each retired target as it was last drawn.
-    pub fn draw_retired(&mut self, player: &Player) {
-        for slot in player.retiring() {
-            let Some(mut sprite) =
-                player.service::<Canvas>().and_then(|canvas| canvas.last_sprite(slot)).copied()
-            else {
-                continue;
+        let texel = || (sprite.placement.size.x / ((to.x - from.x) * size.x)).abs();
+        let Some(style) =
+            &Style::of(player, target, || space.unit() * player.size(target) / texel())
+        else {
+            return self.stage.queue(texture, size, &corners, None);
+        };
+        self.stage.dress(&mut corners, style, size);
+        if style.has_others {
+            let body = Body {
+                corners: points,
+                margin: style.reach * texel() * pose.scale.max_element(),
+                styled: true,
             };
-            sprite.placement.position = player.position(slot).unwrap_or_default();
-            if let Some(texture) = self.stage.textures.get(sprite.texture).map(|(it, _)| it.clone())
-            {
-                self.draw_resolved(player, Some(slot), &texture, &sprite);
-            }
+            let diversion = self.divert_body(player, target, &body, 1.0);
+            self.stage.queue(texture, size, &corners, Some(style));
+            self.resume(diversion);
+        } else {
+            self.stage.queue(texture, size, &corners, Some(style));
         }
     }
+}
 
-    /// Draws the layers that are left, and puts macroquad's default material and camera back.
-    pub fn end_frame(&mut self, player: &mut Player) {
-        self.draw_world_layers(player);
-        self.draw_if_left(player, Layer::TEXT);
-        self.draw_if_left(player, Layer::HUD);
-        self.progress.waiting = false;
-        if std::mem::take(&mut self.material_is_on) {
-            gl_use_default_material();
-        }
-        set_default_camera();
-    }
+/// The whole window in its own logical pixels, or `render_target` standing in for it.
+fn window_surface(render_target: Option<RenderTarget>) -> Surface {
+    let camera = screen_camera(vec2(screen_width(), screen_height()), &Space::PIXELS);
+    Surface::of(&Camera2D { render_target, ..camera })
 }
 
 impl Drop for Painter {

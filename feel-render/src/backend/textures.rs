@@ -50,16 +50,24 @@ impl Textures {
 
     /// The id and size of one of the game's textures.
     #[inline]
-    pub fn identify(&mut self, canvas: &mut Canvas, texture: &Texture2D) -> (TextureId, Vec2) {
+    pub fn identify(
+        &mut self,
+        texture: &Texture2D,
+        new_id: impl FnOnce() -> TextureId,
+    ) -> (TextureId, Vec2) {
         match &self.recent {
             Some((recent, id, size)) if recent == texture => (*id, *size),
-            _ => self.look_up(canvas, texture),
+            _ => self.look_up(texture, new_id),
         }
     }
 
-    fn look_up(&mut self, canvas: &mut Canvas, texture: &Texture2D) -> (TextureId, Vec2) {
+    fn look_up(
+        &mut self,
+        texture: &Texture2D,
+        new_id: impl FnOnce() -> TextureId,
+    ) -> (TextureId, Vec2) {
         let id = self.ids.get(&texture.raw_miniquad_id()).copied().unwrap_or_else(|| {
-            let id = canvas.new_texture();
+            let id = new_id();
             self.insert(id, texture.clone(), Some(self.frame));
             id
         });
@@ -70,7 +78,7 @@ impl Textures {
 
     /// One of the game's textures as an image, kept for good.
     pub fn keep(&mut self, canvas: &mut Canvas, texture: &Texture2D) -> Image {
-        let (id, size) = self.look_up(canvas, texture);
+        let (id, size) = self.look_up(texture, || canvas.new_texture());
         self.insert(id, texture.clone(), None);
         Image::whole(id, size)
     }

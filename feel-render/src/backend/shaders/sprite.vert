@@ -2,19 +2,50 @@
 attribute vec3 position;
 attribute vec2 texcoord;
 attribute vec4 color0;
-// macroquad's own drawing leaves this zero, which means no flash.
+// macroquad's own drawing leaves this zero, which means no style. See `Wardrobe::dress`.
 attribute vec4 normal;
 
 uniform mat4 Model;
 uniform mat4 Projection;
+uniform vec2 TextureSize;
 
-varying highp vec2 uv;
-varying lowp vec4 tint;
-varying lowp vec4 flash;
+// The coordinates of the texture, and the size of a texel.
+varying vec4 uv;
+varying vec4 tint;
+varying vec4 flash;
+// Outline, glow, colorize and dissolve.
+varying vec4 levels;
+// The sprite's rectangle of the texture, in texels.
+varying vec4 frame;
+// Where the style is in its table, or less than 0 for none.
+varying float row;
+
+vec3 bytesOf(float number) {
+    float high = floor(number / 65536.0);
+    float middle = floor((number - high * 65536.0) / 256.0);
+    return vec3(high, middle, number - high * 65536.0 - middle * 256.0);
+}
 
 void main() {
-    gl_Position = Projection * Model * vec4(position, 1.0);
-    uv = texcoord;
+    vec3 place = position;
+    vec3 extra = bytesOf(normal.y);
     tint = color0 / 255.0;
-    flash = normal;
+    flash = vec4(bytesOf(normal.x), extra.x) / 255.0;
+    uv = vec4(texcoord, 0.0, 0.0);
+    levels = vec4(0.0);
+    frame = vec4(0.0);
+    row = -1.0;
+    if (normal.z != 0.0) {
+        vec2 inward = sign(normal.zw);
+        vec2 extent = floor(abs(normal.zw) / 1024.0);
+        vec2 rest = abs(normal.zw) - extent * 1024.0;
+        vec2 corner = texcoord * TextureSize;
+        vec2 opposite = corner + inward * extent;
+        frame = vec4(min(corner, opposite), max(corner, opposite));
+        uv = vec4(corner - inward * rest.y, 1.0, 1.0) / TextureSize.xyxy;
+        levels = vec4(bytesOf(position.z) / vec3(64.0, 64.0, 255.0), rest.x / 1023.0);
+        row = (extra.z + 0.5) / 256.0;
+        place.z = 0.0;
+    }
+    gl_Position = Projection * Model * vec4(place, 1.0);
 }

@@ -1,0 +1,4 @@
+// Copies, darkens or clears.
+vec4 apply(vec2 p) {
+    return source(p) * Color;
+}

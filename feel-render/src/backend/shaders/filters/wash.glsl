@@ -1,0 +1,3 @@
+vec4 apply(vec2 p) {
+    return washed(source(p), Color.rgb, Level * Color.a);
+}

@@ -1,0 +1,249 @@
+//! Sprites with their styles.
+//!
+//! They go through macroquad's batcher, so that they keep their order with the game's own draws. A
+//! uniform for each would end the batch, so levels ride in the vertices and settings in a texture.
+
+use feel::{Error, Problem};
+use macroquad::miniquad::{
+    self as mq,
+    VertexFormat::{Byte4, Float2, Float3, Float4},
+    VertexStep,
+};
+use macroquad::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::gpu::{
+    Blending, Buffer, Call, Gpu, MOST_QUADS, Program, ProgramSource, Shapes, Surface, flush,
+    fragment, with_gl,
+};
+use super::painter::Stage;
+use super::targets::Sheet;
+use crate::filters::{Style, StyleRow};
+
+/// The rows in the table of styles. When it fills, what is queued is drawn and it starts again.
+const ROWS: usize = 256;
+
+/// A sprite's corners, from its top left and clockwise on screen.
+pub type Corners = [Vertex; 4];
+
+struct Skin {
+    material: Material,
+    /// Its uniform, which ends a batch whenever it is set.
+    texture_size: Vec2,
+}
+
+pub struct SpriteRenderer {
+    /// One that blends as macroquad's default does, and one that leaves true alpha offscreen.
+    skins: [Skin; 2],
+    is_offscreen: bool,
+    /// macroquad ends a batch at each change of material, so ours stays on once a style needs it.
+    /// It draws everything else as the default one does.
+    is_on: bool,
+    table: Texture2D,
+    rows: FxHashMap<[u64; 4], u8>,
+    program: Program,
+    buffer: Buffer,
+    pub is_batching: bool,
+    batch: Vec<Corners>,
+    batch_texture: Option<(Texture2D, Vec2)>,
+}
+
+impl SpriteRenderer {
+    pub fn new(gpu: &mut Gpu) -> Result<Self, Error> {
+        let (vertex, fragment) = (
+            include_str!("shaders/sprite.vert"),
+            &fragment(&[include_str!("shaders/sprite.frag")]),
+        );
+        let table = Texture2D::from_rgba8(8, ROWS as u16, &[0; ROWS * size_of::<StyleRow>()]);
+        table.set_filter(FilterMode::Nearest);
+        let texture_size = UniformDesc::new("TextureSize", UniformType::Float2);
+        let skin = |pipeline_params| {
+            let params = MaterialParams {
+                pipeline_params,
+                uniforms: vec![texture_size.clone()],
+                textures: vec!["Styles".into()],
+            };
+            let material = load_material(ShaderSource::Glsl { vertex, fragment }, params).map_err(
+                |error| Problem::new(format!("the sprite shader did not compile: {error}")),
+            )?;
+            material.set_texture("Styles", table.clone());
+            Ok::<_, Error>(Skin { material, texture_size: Vec2::ZERO })
+        };
+        let offscreen = Blending::StraightOver.params();
+        let skins = [skin(PipelineParams { alpha_blend: None, ..offscreen })?, skin(offscreen)?];
+        gpu.counts.shaders_made += skins.len() as u64;
+        const { assert!(size_of::<Vertex>() == 40) };
+        let attributes =
+            [("position", Float3), ("texcoord", Float2), ("color0", Byte4), ("normal", Float4)];
+        let matrix = |name| UniformDesc::new(name, UniformType::Mat4);
+        let program = gpu.compile(ProgramSource {
+            name: "sprite",
+            vertex,
+            fragment,
+            streams: &[(&attributes, VertexStep::PerVertex)],
+            uniforms: vec![matrix("Model"), matrix("Projection"), texture_size],
+            samplers: &["Texture", "Styles"],
+        })?;
+        Ok(Self {
+            skins,
+            is_offscreen: false,
+            is_on: false,
+            table,
+            rows: FxHashMap::with_capacity_and_hasher(ROWS, Default::default()),
+            program,
+            buffer: Buffer::streamed(),
+            is_batching: false,
+            batch: Vec::new(),
+            batch_texture: None,
+        })
+    }
+
+    /// Something to bind for a shader whose samples do not matter.
+    pub fn any_sheet(&self) -> Sheet {
+        Sheet { texture: self.table.raw_miniquad_id(), size: Vec2::ONE }
+    }
+
+    pub fn set_offscreen(&mut self, is_offscreen: bool) {
+        self.is_offscreen = is_offscreen;
+        self.is_on = true;
+        gl_use_material(&self.skins[usize::from(is_offscreen)].material);
+    }
+
+    /// Puts macroquad's default material back, if ours is on.
+    pub fn put_away(&mut self) {
+        if std::mem::take(&mut self.is_on) {
+            gl_use_default_material();
+        }
+    }
+
+    fn draw_batch(&mut self, gpu: &mut Gpu, surface: &Surface) {
+        let Some((texture, size)) = self.batch_texture.take() else { return };
+        let textures: &[mq::TextureId] = &[texture.raw_miniquad_id(), self.table.raw_miniquad_id()];
+        let mut uniforms = [0.0; 34];
+        Mat4::IDENTITY.write_cols_to_slice(&mut uniforms);
+        with_gl(|gl| gl.quad_gl.get_projection_matrix()).write_cols_to_slice(&mut uniforms[16..]);
+        size.write_to_slice(&mut uniforms[32..]);
+        for quads in self.batch.chunks(MOST_QUADS) {
+            let (program, buffers, shapes) =
+                (&self.program, &[self.buffer.write(quads)], Shapes::Quads(quads.len()));
+            gpu.draw(
+                surface,
+                Call {
+                    program,
+                    buffers,
+                    textures,
+                    uniforms: &uniforms,
+                    shapes,
+                    blending: Blending::StraightOver,
+                },
+            );
+        }
+        self.batch.clear();
+    }
+}
+
+impl Stage {
+    /// Draws all that is queued: macroquad's batches, then the explicit one.
+    pub fn flush(&mut self) {
+        flush();
+        if self.sprites.batch_texture.is_some() {
+            let surface =
+                if self.is_in_frame || self.depth > 0 { self.surface } else { Surface::current() };
+            self.sprites.draw_batch(&mut self.gpu, &surface);
+        }
+    }
+
+    /// Packs `style` into `corners`, three bytes to a float, and moves them out to make room for it.
+    ///
+    /// The normal's x is the flash's colour, and its y the flash's strength and the row. Its z and w
+    /// are the texels to the opposite corner, with the dissolve and the margin in their low ten
+    /// bits. The position's z holds the other levels.
+    #[inline]
+    pub fn dress(&mut self, corners: &mut Corners, style: &Style, texture_size: Vec2) {
+        let step = |number: f32| (number + 0.5) as i32;
+        let bytes = |[high, middle, low]: [f32; 3]| {
+            (step(high) << 16 | step(middle) << 8 | step(low)) as f32
+        };
+        let [red, green, blue, strength] = style.flash;
+        let (mut color, mut rest) = (0.0, 0.0);
+        if strength > 0.0 {
+            color =
+                bytes([red, green, blue].map(|part| (part * (255.0 / strength)).clamp(0.0, 255.0)));
+            rest = bytes([strength * 255.0, 0.0, 0.0]);
+        }
+        if !style.has_row() {
+            corners.iter_mut().for_each(|corner| corner.normal = vec4(color, rest, 0.0, 0.0));
+            return;
+        }
+        rest += f32::from(self.row_of(&style.row));
+        let levels = bytes([style.outline * 64.0, style.glow * 64.0, style.colorize * 255.0]);
+        let span = (corners[2].uv - corners[0].uv) * texture_size;
+        let whole = |number: f32, least, most| step(number).clamp(least, most) as f32;
+        let extent = vec2(whole(span.x.abs(), 1, 16_383), whole(span.y.abs(), 1, 16_383));
+        let margin = whole(style.reach + 0.49, 0, 1023);
+        let packed = (extent * 1024.0 + vec2(whole(style.dissolve * 1023.0, 0, 1023), margin))
+            .copysign(span);
+        let [across, down] = [(1, extent.x), (3, extent.y)].map(|(index, texels)| {
+            (corners[index].position - corners[0].position).truncate() * (margin / texels)
+        });
+        for (corner, [x, y]) in
+            corners.iter_mut().zip([[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]])
+        {
+            corner.position = (corner.position.truncate() - across * x - down * y).extend(levels);
+            corner.normal = vec4(color, rest, packed.x * x, packed.y * y);
+        }
+    }
+
+    /// Queues a sprite. `style` is what it has been dressed in.
+    #[inline]
+    pub fn queue(
+        &mut self,
+        texture: &Texture2D,
+        size: Vec2,
+        corners: &Corners,
+        style: Option<&Style>,
+    ) {
+        if self.sprites.is_batching {
+            if self.sprites.batch_texture.as_ref().is_none_or(|(current, _)| current != texture) {
+                self.flush();
+                self.sprites.batch_texture = Some((texture.clone(), size));
+            }
+            return self.sprites.batch.push(*corners);
+        }
+        if let Some(style) = style {
+            let sprites = &mut self.sprites;
+            let skin = &mut sprites.skins[usize::from(sprites.is_offscreen)];
+            if skin.texture_size != size && style.has_row() {
+                skin.texture_size = size;
+                skin.material.set_uniform("TextureSize", size);
+            }
+            gl_use_material(&skin.material);
+            sprites.is_on = true;
+        }
+        with_gl(|gl| {
+            gl.quad_gl.texture(Some(texture));
+            gl.quad_gl.draw_mode(DrawMode::Triangles);
+            gl.quad_gl.geometry(corners, &[0, 1, 2, 0, 2, 3]);
+        });
+    }
+
+    #[inline]
+    fn row_of(&mut self, row: &StyleRow) -> u8 {
+        let known = self.sprites.rows.get(&bytemuck::cast::<_, [u64; 4]>(*row));
+        known.copied().unwrap_or_else(|| self.add_row(row))
+    }
+
+    #[cold]
+    fn add_row(&mut self, row: &StyleRow) -> u8 {
+        if self.sprites.rows.len() == ROWS {
+            self.flush();
+            self.sprites.rows.clear();
+        }
+        let (index, table) = (self.sprites.rows.len() as u8, self.sprites.table.raw_miniquad_id());
+        with_gl(|gl| {
+            gl.quad_context.texture_update_part(table, 0, index.into(), 8, 1, row.as_flattened())
+        });
+        self.sprites.rows.insert(bytemuck::cast(*row), index);
+        index
+    }
+}
