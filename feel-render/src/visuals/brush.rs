@@ -146,7 +146,10 @@ impl<'a> Brush<'a> {
             color,
             core: color,
         };
-        self.ribbon([(0.0, 0.0), (widest, width), (1.0, 0.0)].into_iter().map(rung));
+        // It fades only where it is thinner than the feather, so those two places get a rung.
+        let thin = self.feather().min(width);
+        let [near, far] = [0.0, 1.0].map(|end| (lerp(end, widest, thin / width), thin));
+        self.ribbon([(0.0, 0.0), near, (widest, width), far, (1.0, 0.0)].into_iter().map(rung));
     }
 
     /// Draws a glow along a ribbon, which fades from its middle to its edges.
