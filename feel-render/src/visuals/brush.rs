@@ -84,7 +84,7 @@ impl<'a> Brush<'a> {
     }
 
     pub fn shape(&mut self, shape: Shape) {
-        if shape.color.0[3] > 0.0 && (shape.center + shape.radius).is_finite() {
+        if shape.color.0[3] > 0.0 && (shape.center + shape.scale * shape.radius).is_finite() {
             self.list.shape(self.layer, shape.blend(self.blend));
         }
     }

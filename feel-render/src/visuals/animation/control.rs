@@ -1,12 +1,12 @@
 //! The game's side of animation, and the carrying out of frame events.
 
-use feel::{NameId, Player, Service, Target, Vec2, excerpt, on, suggestion};
+use feel::{NameId, Player, Service, Slot, Target, Vec2, excerpt, on, suggestion};
 
 use super::animator::{ClipFrame, ClipMode, OneShot, Request};
 use super::clips::Animation;
 use super::frame_event::FrameEvent;
 use super::look::LookRig;
-use super::rigs::{Agenda, Due, MOST_EVENTS, MOST_SOCKETS, NoClip, Rig, Rigs};
+use super::rigs::{Agenda, Due, MOST_EVENTS, MOST_SOCKETS, NoClip, Rig, Rigs, claim};
 use crate::visuals::{slash, trails};
 
 /// Clips, frame events, sockets and looking, for a [`Player`] or a kit.
@@ -169,7 +169,7 @@ fn with_rig<R>(
     target: Target,
     work: impl FnOnce(&mut Rig, &mut Agenda) -> R,
 ) -> Option<R> {
-    let slot = player.place(target, player.position(target).unwrap_or_default())?;
+    let slot = claim(player, target)?;
     let (rig, agenda) = player.service_mut::<Rigs>()?.entry(slot, target);
     let result = work(rig, agenda);
     carry_out(player);
@@ -181,13 +181,18 @@ fn carry_out(player: &mut Player) {
     for _ in 0..MOST_EVENTS {
         match player.service_mut::<Rigs>().and_then(|rigs| rigs.agenda.pop()) {
             Some(Due::Call(event)) => player.raise(event),
-            Some(Due::Frame(event)) => act_on(player, event),
+            Some(Due::Frame(slot, event)) if player.has_target(slot) => act_on(player, slot, event),
+            Some(Due::Frame(..)) => {}
             None => return,
         }
     }
 }
 
-fn act_on(player: &mut Player, event: FrameEvent) {
+fn act_on(player: &mut Player, slot: Slot, mut event: FrameEvent) {
+    if player.slot(event.target) != Some(slot) {
+        // It was retired after the frame was reached, and its key may be another's by now.
+        event.target = slot.into();
+    }
     let (target, name) = (event.target, event.argument.as_str());
     match event.action.as_str() {
         "trail" => trails::start_on_socket(player, target, &event.argument),

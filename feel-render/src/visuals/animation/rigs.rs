@@ -16,6 +16,12 @@ pub(super) const MOST_EVENTS: usize = 4096;
 /// The most sockets that a game can set on one target.
 pub(super) const MOST_SOCKETS: usize = 8;
 
+/// Gives a key storage, or renews it, without saying where it is.
+pub(super) fn claim(player: &mut Player, target: Target) -> Option<Slot> {
+    player.set_size(target, player.size(target));
+    player.slot(target)
+}
+
 pub(super) struct Rig {
     pub slot: Slot,
     /// As the game names it.
@@ -62,18 +68,21 @@ impl Rig {
         agenda: &mut Agenda,
         work: impl FnOnce(&mut Animator, Sink) -> R,
     ) -> Option<R> {
-        let (target, facing) = (self.target, self.facing);
+        let Self { slot, target, facing, .. } = *self;
         let mut sink = |reached: Reached, ago| {
             let due = match reached {
                 Reached::Event(event) => Due::Call(event),
-                Reached::Marker(marker) => Due::Frame(FrameEvent {
-                    target,
-                    clip: marker.clip.clone(),
-                    frame: marker.frame,
-                    action: marker.action.clone(),
-                    argument: marker.argument.clone(),
-                    facing,
-                }),
+                Reached::Marker(marker) => Due::Frame(
+                    slot,
+                    FrameEvent {
+                        target,
+                        clip: marker.clip.clone(),
+                        frame: marker.frame,
+                        action: marker.action.clone(),
+                        argument: marker.argument.clone(),
+                        facing,
+                    },
+                ),
             };
             agenda.push(due, ago);
         };
@@ -97,7 +106,7 @@ impl NoClip {
 }
 
 pub(super) enum Due {
-    Frame(FrameEvent),
+    Frame(Slot, FrameEvent),
     Call(Event),
 }
 
@@ -223,7 +232,7 @@ impl Rigs {
                 rig.target = rig.slot.into();
             } else if rig.animator.is_some() {
                 // An idle key would lose its storage, and with it the animation.
-                player.place(rig.target, position);
+                claim(player, rig.target);
             }
             let dt = player.time().dt_on(Clock::Owner, rig.target);
             rig.look.advance(position, rig.side(), dt as f32);

@@ -3,8 +3,8 @@
 use ab_glyph::{OutlineCurve, Point};
 use feel::{Vec2, vec2};
 
-/// The straight pieces that stand in for each curve.
-const CURVE_STEPS: usize = 6;
+/// The furthest that a straight piece strays from its curve, in texels.
+const FLATNESS: f32 = 0.03;
 
 /// A glyph's outline as straight edges.
 pub(super) struct Edges(Vec<[Vec2; 2]>);
@@ -26,29 +26,50 @@ impl Edges {
                 }
                 OutlineCurve::Cubic(a, b, c, d) => [a, b, c, d].map(at),
             };
+            let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
+            let steps = ((0.75 * bend / FLATNESS).sqrt().ceil() as usize).clamp(1, 32);
             let point = |step: usize| {
-                let t = step as f32 / CURVE_STEPS as f32;
+                let t = step as f32 / steps as f32;
                 let u = 1.0 - t;
                 a * (u * u * u) + b * (3.0 * u * u * t) + c * (3.0 * u * t * t) + d * (t * t * t)
             };
-            edges.extend((0..CURVE_STEPS).map(|step| [point(step), point(step + 1)]));
+            edges.extend((0..steps).map(|step| [point(step), point(step + 1)]));
         }
         Self(edges)
     }
 
-    /// How far inside the outline `point` is. It is negative outside.
-    pub fn depth(&self, point: Vec2) -> f32 {
-        let (mut nearest, mut winding) = (f32::MAX, 0);
+    /// How far inside the outline the middle of each texel is, in rows, up to `reach` either way.
+    /// It is negative outside.
+    pub fn depths(&self, [width, height]: [usize; 2], reach: f32) -> Vec<f32> {
+        let mut nearest = vec![reach * reach; width * height];
+        // Each edge notes where it crosses a row, and summing along the row gives the winding.
+        let mut crossings = vec![0_i32; width * height];
         for &[from, to] in &self.0 {
-            let (along, toward) = (to - from, point - from);
-            let share = (toward.dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0);
-            nearest = nearest.min((toward - along * share).length_squared());
-            let rises = to.y > point.y;
-            if (from.y > point.y) != rises && (along.perp_dot(toward) > 0.0) == rises {
-                winding += if rises { 1 } else { -1 };
+            let (along, low, high) = (to - from, from.min(to) - reach, from.max(to) + reach);
+            let per_length = along / along.length_squared().max(1e-9);
+            let columns = (low.x as usize).min(width)..(high.x.ceil() as usize).min(width);
+            for y in low.y as usize..(high.y.ceil() as usize).min(height) {
+                let middle = y as f32 + 0.5;
+                let row = &mut nearest[y * width..][columns.clone()];
+                for (x, nearest) in (columns.start as i32..).zip(row) {
+                    let toward = vec2(x as f32 + 0.5, middle) - from;
+                    let apart = toward - along * toward.dot(per_length).clamp(0.0, 1.0);
+                    *nearest = nearest.min(apart.length_squared());
+                }
+                if (from.y > middle) != (to.y > middle) {
+                    let x = (from.x + along.x * (middle - from.y) / along.y).round() as usize;
+                    if x < width {
+                        crossings[y * width + x] += if along.y > 0.0 { 1 } else { -1 };
+                    }
+                }
             }
         }
-        if winding == 0 { -nearest.sqrt() } else { nearest.sqrt() }
+        let mut winding = 0;
+        for (index, (depth, crossed)) in nearest.iter_mut().zip(crossings).enumerate() {
+            winding = if index % width == 0 { crossed } else { winding + crossed };
+            *depth = if winding == 0 { -depth.sqrt() } else { depth.sqrt() };
+        }
+        nearest
     }
 }
 
@@ -64,10 +85,10 @@ mod tests {
             let corner = move |index: usize| point(corners[index % 4].0, corners[index % 4].1);
             (0..4).map(move |index| OutlineCurve::Line(corner(index), corner(index + 1)))
         };
-        let outer = square([(0.0, 0.0), (10.0, 0.0), (10.0, 10.0), (0.0, 10.0)]);
-        let hole = square([(4.0, 4.0), (4.0, 6.0), (6.0, 6.0), (6.0, 4.0)]);
+        let outer = square([(1.0, 0.0), (10.0, 0.0), (10.0, 9.0), (1.0, 9.0)]);
+        let hole = square([(4.0, 3.0), (4.0, 6.0), (7.0, 6.0), (7.0, 3.0)]);
         let edges = Edges::of(&outer.chain(hole).collect::<Vec<_>>(), |point| point);
-        let depths = [-3.0, 1.5, 5.0, 12.0].map(|x| edges.depth(vec2(x, 5.0)));
-        assert_eq!(depths, [-3.0, 1.5, -1.0, -2.0]);
+        let expected = [-0.5, 0.5, 1.5, 0.5, -0.5, -1.5, -0.5, 0.5, 1.5, 0.5, -0.5, -1.5, -2.0];
+        assert_eq!(edges.depths([13, 9], 2.0)[4 * 13..5 * 13], expected);
     }
 }

@@ -142,9 +142,9 @@ impl Glyphs {
         let corner = (a.min(b) - REACH).floor();
         let size = ((a.max(b) + REACH).ceil() - corner).min(Vec2::splat(LARGEST));
         let edges = Edges::of(&outline.curves, |point| to_texels(point) - corner);
-        let texels = self.paint([size.x as usize, size.y as usize], |x, y| {
-            0.5 + edges.depth(vec2(x as f32, y as f32) + 0.5) / (2.0 * REACH)
-        })?;
+        let cell = [size.x as usize, size.y as usize];
+        let depths = edges.depths(cell, REACH);
+        let texels = self.paint(cell, |x, y| 0.5 + depths[y * cell[0] + x] / (2.0 * REACH))?;
         Some(Glyph { advance, bounds: [corner / EM, (corner + size) / EM], texels })
     }
 
@@ -186,7 +186,7 @@ impl Glyphs {
         }
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let texel = (top + y) * WIDTH + left + x;
-            self.picture.bytes[4 * texel + 3] = (alpha_at(x, y) * 255.0).round() as u8;
+            self.picture.bytes[4 * texel + 3] = (alpha_at(x, y) * 255.0 + 0.5) as u8;
         }
         (self.cursor, self.is_stale) = ([left + width + 1, top, shelf.max(top + height + 1)], true);
         Some([(left, top), (left + width, top + height)].map(|(x, y)| vec2(x as f32, y as f32)))

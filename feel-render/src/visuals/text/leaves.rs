@@ -18,8 +18,11 @@ use crate::visuals::pool::{Entry, Key, Life};
 use crate::visuals::service::Visuals;
 use crate::visuals::spawn::{Spawns, add, checked, visual};
 
-/// In pixel art, an em of this many pixels gets one pixel for each of the pixel face's.
-const PIXEL_FACE_EM: f32 = 5.3;
+/// The pixels to each of the pixel face's, for an em of `pixels`. It doubles early, at 8, so that
+/// a critical number stands out.
+fn pixel_face_scale(pixels: f32) -> f32 {
+    (2.0 + (pixels - 8.0) / 9.6).floor()
+}
 
 /// In pixel art, the smallest em at which outlines can be read.
 const SMALLEST_EM: f32 = 11.0;
@@ -362,7 +365,7 @@ impl FloatingText {
         let mut em = or(context, &style.size, 24.0)?.max(0.0) * unit;
         let mut outline_width = style.outline_width.unwrap_or(3.0) * unit;
         if anchor.space.snap && face == Face::BUILT_IN && letters.fit_pixel_face() {
-            (face, em) = (Face::Pixels, (em / pixel / PIXEL_FACE_EM).round().max(1.0) * pixel);
+            (face, em) = (Face::Pixels, pixel_face_scale(em / pixel) * pixel);
             outline_width = if outline_width > 0.0 { em } else { 0.0 };
         } else {
             if anchor.space.snap {
