@@ -21,7 +21,7 @@ use crate::command::{Command, VoiceKey};
 use crate::recording::Recording;
 use crate::{Listener, Output};
 use channels::Channels;
-use voices::{EndingKey, Voice};
+use voices::{EndingKey, HINTS, Voice};
 
 /// The highest that [`AudioSettings::voices`] may be.
 pub(crate) const MAX_VOICES: usize = 256;
@@ -66,6 +66,8 @@ pub struct Audio {
     bank: Bank,
     channels: Channels,
     voices: SlotMap<VoiceKey, Voice>,
+    /// By a hash of the alias, the voice that was last joined.
+    latest: [VoiceKey; HINTS],
     /// The `on_end` events that wait for their voices.
     endings: SlotMap<EndingKey, (VoiceKey, Event)>,
     missed: FxHashSet<NameId>,
@@ -88,6 +90,7 @@ impl Audio {
             bank: Bank::default(),
             channels: Channels::new(),
             voices: SlotMap::with_capacity_and_key(settings.voices),
+            latest: [VoiceKey::default(); HINTS],
             endings: SlotMap::with_key(),
             missed: FxHashSet::default(),
             listener: None,
@@ -217,10 +220,9 @@ impl Audio {
             looped: false,
             plays_out: true,
             moment: Moment { update: self.updates, is_inside: false },
-            late: 0.0,
             origin: None,
         };
-        let claim = self.join(&request).or_else(|| self.start(&request, 1.0));
+        let claim = self.join(&request).or_else(|| self.start(&request, 1.0, 0.0));
         Ok(claim.is_some())
     }
 

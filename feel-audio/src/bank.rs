@@ -112,14 +112,25 @@ impl Bank {
         self.retired.extend(before.into_values().filter_map(|(_, old)| old.ok()));
     }
 
-    /// Synthesises now, so that no first play has to.
+    /// Synthesises ahead of the first plays: beside the game if there are threads, and now if not.
     pub fn prepare(&self) {
         let defined = self.defined.values().filter_map(|(_, recording)| recording.as_ref().ok());
+        let all = defined.chain(BUILTIN.iter().map(|(_, recording)| recording));
         let mut seconds = 0.0;
-        for recording in BUILTIN.iter().map(|(_, recording)| recording).chain(defined) {
-            if seconds < MOST_SECONDS_PREPARED && matches!(recording.origin, Origin::Synth(_)) {
-                seconds += recording.seconds;
-                recording.clip();
+        let within_limit = |recording: &&Arc<Recording>| {
+            seconds += recording.seconds;
+            seconds < MOST_SECONDS_PREPARED
+        };
+        let synthesised = all.filter(|recording| matches!(recording.origin, Origin::Synth(_)));
+        let wanted: Vec<_> = synthesised
+            .take_while(within_limit)
+            .filter(|it| it.claim_preparing())
+            .cloned()
+            .collect();
+        if !wanted.is_empty() {
+            let work = move || wanted.iter().for_each(|recording| _ = recording.clip());
+            if std::thread::Builder::new().spawn(work.clone()).is_err() {
+                work();
             }
         }
     }

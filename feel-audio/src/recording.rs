@@ -1,6 +1,7 @@
 //! A sound that is ready to be played.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::synth::{self, Synth};
 
@@ -16,6 +17,7 @@ pub(crate) struct Recording {
     pub seconds: f64,
     pub origin: Origin,
     clip: OnceLock<Clip>,
+    is_prepared: AtomicBool,
 }
 
 #[derive(PartialEq)]
@@ -28,7 +30,12 @@ pub(crate) enum Origin {
 impl Recording {
     pub fn of_synth(synth: &Synth) -> Self {
         let origin = Origin::Synth(synth.clone());
-        Self { seconds: synth.seconds().into(), origin, clip: OnceLock::new() }
+        Self {
+            seconds: synth.seconds().into(),
+            origin,
+            clip: OnceLock::new(),
+            is_prepared: false.into(),
+        }
     }
 
     /// Decodes a file's bytes. The fault reads on from the file's name.
@@ -36,12 +43,22 @@ impl Recording {
     pub fn of_file(bytes: &[u8]) -> Result<Self, String> {
         let clip = crate::decode::decode(bytes)?;
         let seconds = clip.frames.len() as f64 / f64::from(clip.sample_rate);
-        Ok(Self { seconds, origin: Origin::of_file(bytes), clip: clip.into() })
+        Ok(Self {
+            seconds,
+            origin: Origin::of_file(bytes),
+            clip: clip.into(),
+            is_prepared: true.into(),
+        })
     }
 
     #[cfg(not(feature = "mixer"))]
     pub fn of_file(_: &[u8]) -> Result<Self, String> {
         Err("cannot be decoded: this build has no mixer".into())
+    }
+
+    /// Gives `true` to the first caller only, who is to synthesise it ahead of use.
+    pub fn claim_preparing(&self) -> bool {
+        !self.is_prepared.swap(true, Ordering::Relaxed)
     }
 
     /// The samples, which the first call synthesises.

@@ -1,8 +1,10 @@
 //! Who gets a voice, who shares one, and when it ends.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use feel::{Clock, Event, Handle, NameId, Player, Target};
+use rustc_hash::FxBuildHasher;
 
 use super::{Audio, AudioSettings, MUSIC, Moment};
 use crate::Output;
@@ -18,6 +20,9 @@ const FASTEST: f32 = 4.0;
 /// Each doubling of the starts merged in a voice adds this share to its gain, up to the most.
 const GAIN_PER_DOUBLING: f32 = 0.15;
 const MOST_MERGED_GAIN: f32 = 1.45;
+
+/// The size of the table that saves a crowd from searching the voices.
+pub(super) const HINTS: usize = 256;
 
 /// The most `on_end` events that wait at once.
 const MAX_ENDINGS: usize = 4096;
@@ -52,8 +57,6 @@ pub(crate) struct Request {
     /// It plays to its end, whatever becomes of its cue.
     pub plays_out: bool,
     pub moment: Moment,
-    /// How old it is at the end of an update that it starts in.
-    pub late: f32,
     /// The playback and the leaf that it comes from.
     pub origin: Option<(Handle, usize)>,
 }
@@ -71,6 +74,8 @@ pub(super) struct Voice {
     pub recording: Arc<Recording>,
     /// Seconds into the recording.
     position: f64,
+    /// How old it is at the end of an update that it starts in.
+    late: f32,
     /// The speed of its clock.
     pace: f32,
     holders: u32,
@@ -149,15 +154,24 @@ impl Voice {
                 || (is_same_frame() && own.note == request.note && own.clock == request.clock))
     }
 
-    fn merge(&mut self, other: Voicing) {
+    /// Gives whether it may sound any different now.
+    #[inline]
+    fn merge(&mut self, other: Voicing) -> bool {
         let own = &mut self.request.voicing;
+        let differs = other.pan != own.pan || other.volume > own.volume;
         self.starts = self.starts.saturating_add(1);
         self.weight += other.volume;
-        if other.pan != own.pan && self.weight > 0.0 {
+        if differs && self.weight > 0.0 {
             own.pan += (other.pan - own.pan) * other.volume / self.weight;
+            own.volume = own.volume.max(other.volume);
         }
-        own.volume = own.volume.max(other.volume);
+        differs || self.starts.is_power_of_two()
     }
+}
+
+#[inline]
+fn hint_index(alias: NameId) -> usize {
+    FxBuildHasher.hash_one(alias) as usize % HINTS
 }
 
 impl AudioSettings {
@@ -168,27 +182,33 @@ impl AudioSettings {
 
 impl Audio {
     /// Shares a voice that is playing, if one will do.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn join(&mut self, request: &Request) -> Option<Claim> {
-        let (key, voice) = self.voices.iter_mut().find(|(_, voice)| voice.can_serve(request))?;
-        if !request.once && voice.request.origin != request.origin {
-            voice.merge(request.voicing);
+        if let Some(key) = request.moment.is_inside.then(|| self.earlier_run(request)).flatten() {
+            return Some(self.share(key, request));
+        }
+        let hint = &mut self.latest[hint_index(request.alias)];
+        if !self.voices.get(*hint).is_some_and(|voice| voice.can_serve(request)) {
+            *hint = self.voices.iter().find(|(_, voice)| voice.can_serve(request))?.0;
+        }
+        let (key, voice) = (*hint, &mut self.voices[*hint]);
+        if !request.once && voice.request.origin != request.origin && voice.merge(request.voicing) {
             voice.send_changes(key, &mut self.output);
         }
         Some(self.share(key, request))
     }
 
-    /// Shares the voice that this leaf of this playback has started already in this moment: the
-    /// runs of a loop that one long frame spans are one start.
-    pub(crate) fn join_earlier_run(&mut self, request: &Request) -> Option<Claim> {
-        let (key, _) = self.voices.iter().find(|(_, voice)| {
+    /// The voice that this leaf of this playback has started already in this update: the runs of a
+    /// loop that one long frame spans are one start.
+    fn earlier_run(&self, request: &Request) -> Option<VoiceKey> {
+        let is_earlier_run = |voice: &Voice| {
             let own = &voice.request;
-            own.origin == request.origin && own.moment == request.moment && voice.fade.is_none()
-        })?;
-        Some(self.share(key, request))
+            own.moment == request.moment && own.origin == request.origin && voice.fade.is_none()
+        };
+        self.voices.iter().find(|(_, voice)| is_earlier_run(voice)).map(|(key, _)| key)
     }
 
-    #[inline]
+    #[inline(always)]
     fn share(&mut self, key: VoiceKey, request: &Request) -> Claim {
         let voice = &mut self.voices[key];
         voice.holders = voice.holders.saturating_add(1);
@@ -200,7 +220,7 @@ impl Audio {
     }
 
     /// Takes a voice, stealing one if need be. `pace` is the speed of the request's clock.
-    pub(crate) fn start(&mut self, request: &Request, pace: f32) -> Option<Claim> {
+    pub(crate) fn start(&mut self, request: &Request, pace: f32, late: f32) -> Option<Claim> {
         let recording = self.bank.get(request.alias)?.clone();
         if let Some(among) = self.crowd_in_the_way(request)
             && !self.steal(among, Some(request.rank()))
@@ -212,6 +232,7 @@ impl Audio {
             request: *request,
             recording,
             position: 0.0,
+            late,
             pace: self.settings.audible_pace(pace),
             holders: 1,
             starts: 1,
@@ -323,10 +344,10 @@ impl Audio {
         let time = player.time();
         let real_dt = time.dt_on(Clock::Ui, Target::WORLD);
         self.voices.retain(|key, voice| {
-            let Request { clock, owner, voicing, looped, late, .. } = voice.request;
+            let Request { clock, owner, voicing, looped, .. } = voice.request;
             let mean_pace = time.dt_on(clock, owner) / real_dt.max(f64::MIN_POSITIVE);
             let step = match voice.request.moment == moment {
-                true => late.into(),
+                true => voice.late.into(),
                 false => real_dt * f64::from(self.settings.audible_pace(mean_pace as f32)),
             };
             voice.position += step * f64::from(voicing.speed);

@@ -4,14 +4,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use feel::describe::Limits;
 use feel::{
-    Behavior, Clock, Compiler, Context, Interval, Leaf, Name, Plan, Problem, Rng, Target, Value,
-    choice, leaf, record,
+    Behavior, Clock, Compiler, Context, Interval, Leaf, Name, Plan, Play, Problem, Rng, Target,
+    Value, Vec2, choice, leaf, record,
 };
 
 use super::Aliases;
 use crate::audio::{Audio, Claim, MAX_VOICES, MUSIC, Moment, Request, Voicing};
 
 const SPEEDS: Limits = Limits::between(1.0 / 16.0, 16.0);
+const PANS: Limits = Limits::between(-1.0, 1.0);
 const SEMITONES: Limits = Limits::between(-48.0, 48.0);
 
 /// A held sound's `bend` unless it gives one: a fifth.
@@ -53,7 +54,7 @@ leaf! {
         /// Semitones up or down, on top of the speed.
         pitch: Value<f32> = 0.0 => SEMITONES,
         /// From -1 at the left to 1 at the right, on top of what its position gives.
-        pan: Value<f32> = 0.0 => Limits::between(-1.0, 1.0),
+        pan: Value<f32> = 0.0 => PANS,
         /// Whether the play's position pans and fades it, once the game has set a listener.
         positional: bool = true,
         /// `sfx`, `music`, `ui`, or a name of the game's own.
@@ -146,34 +147,58 @@ impl History {
     }
 }
 
-impl Starter {
-    /// The request, and the name of the sound that it picked.
-    #[inline]
-    fn request(&self, context: &mut Context) -> Option<(Request, &Name)> {
-        let leaf = &self.leaf;
-        let update = context.time().updates();
-        let audio = context.service::<Audio>()?;
-        let (moment, now) = (audio.moment(update), audio.now());
-        let channel = audio.channel_index(leaf.channel.id());
-        let (settings, listener) = (audio.channel_at(channel), audio.listener());
+/// How loud a play is and where, before a listener hears it.
+#[derive(Clone, Copy)]
+struct Source {
+    volume: f32,
+    pan: f32,
+    /// Its position, and the world units to a pixel.
+    place: Option<(Vec2, f32)>,
+}
 
+impl Source {
+    #[inline]
+    fn heard(self, audio: &Audio, channel: usize, speed: f32) -> Voicing {
+        let listener = audio.listener().filter(|_| audio.channel_at(channel).positional);
+        let (falloff, side) = match (listener, self.place) {
+            (Some(listener), Some((position, unit))) => listener.hear(position, unit),
+            _ => (1.0, 0.0),
+        };
+        Voicing { volume: self.volume * falloff, pan: within(self.pan + side, PANS), speed }
+    }
+}
+
+impl Starter {
+    /// Joins a voice or starts one, and hands the outcome to `keep`.
+    #[inline(always)]
+    fn start<T>(
+        &self,
+        context: &mut Context,
+        keep: impl FnOnce(&Request, Option<Claim>) -> T,
+    ) -> Option<T> {
+        let leaf = &self.leaf;
         let history = || self.history.lock().unwrap_or_else(PoisonError::into_inner);
         let alias = match &leaf.alias.0[..] {
             [only] => only,
             list => &list[history().pick(list.len() as u32, context.rng())],
         };
-        let climbed = leaf.combo.as_ref().map_or(0.0, |combo| history().climb(combo, moment, now));
-        let transposed = ratio(within(context.resolve(&leaf.pitch) + climbed, SEMITONES));
-        let speeds = context.resolve(&leaf.speed);
-        let speed = within(speeds.draw(context.rng()) * transposed, SPEEDS);
-        let listener = listener.filter(|_| settings.positional);
-        let follows_time = settings.follows_time && context.clock() != Clock::Ui;
+        let (play, is_ui) = (context.play(), context.clock() == Clock::Ui);
+        let (source, owner) = (self.source(context, &play), play.owner().unwrap_or(Target::WORLD));
+        let (pitch, speeds) = (leaf.pitch.resolve(&play), leaf.speed.resolve(&play));
+        let drawn = speeds.draw(context.rng());
+        let (update, handle) = (context.time().updates(), context.handle());
+
+        let audio = context.service::<Audio>()?;
+        let (moment, channel) = (audio.moment(update), audio.channel_index(leaf.channel.id()));
+        let climbed = leaf.combo.as_ref().map(|combo| history().climb(combo, moment, audio.now()));
+        let transposed = ratio(pitch + climbed.unwrap_or(0.0));
+        let follows_time = audio.channel_at(channel).follows_time && !is_ui;
         let request = Request {
             alias: alias.id(),
             channel,
             clock: if follows_time { Clock::Effects } else { Clock::Ui },
-            owner: context.play().owner().unwrap_or(Target::WORLD),
-            voicing: self.voicing(context, listener, speed),
+            owner,
+            voicing: source.heard(audio, channel, within(drawn * transposed, SPEEDS)),
             note: (speeds.min + speeds.max) / 2.0 * transposed,
             priority: leaf.priority,
             max_voices: leaf.max_voices as usize,
@@ -181,44 +206,37 @@ impl Starter {
             looped: self.looped,
             plays_out: leaf.lifetime == SoundLifetime::Sound,
             moment,
-            late: if moment.is_inside { context.late() } else { 0.0 },
-            origin: Some((context.handle(), std::ptr::from_ref(self).addr())),
+            origin: Some((handle, std::ptr::from_ref(self).addr())),
         };
-        Some((request, alias))
+        let claim = audio.join(&request).or_else(|| take_voice(context, &request, alias));
+        Some(keep(&request, claim))
     }
 
-    #[inline]
-    fn voicing(&self, context: &Context, listener: Option<crate::Listener>, speed: f32) -> Voicing {
-        let play = context.play();
-        let has_place = || play.owner().is_some() || play.given_position().is_some();
-        let (falloff, side) = listener
-            .filter(|_| self.leaf.positional && context.clock() != Clock::Ui && has_place())
-            .map_or((1.0, 0.0), |listener| listener.hear(play.position(), context.space().unit()));
-        Voicing {
-            volume: within(self.leaf.volume.resolve(&play) * play.intensity(), Limits::UNIT)
-                * falloff,
-            pan: within(self.leaf.pan.resolve(&play) + side, Limits::between(-1.0, 1.0)),
-            speed,
+    #[inline(always)]
+    fn source(&self, context: &Context, play: &Play) -> Source {
+        let is_placed = self.leaf.positional
+            && (play.owner().is_some() || play.given_position().is_some())
+            && context.clock() != Clock::Ui;
+        Source {
+            volume: within(self.leaf.volume.resolve(play) * play.intensity(), Limits::UNIT),
+            pan: self.leaf.pan.resolve(play),
+            place: is_placed.then(|| (play.position(), context.space().unit())),
         }
     }
 }
 
-/// Joins a voice or starts one, and reports an alias that names nothing.
-#[inline]
-fn claim(context: &mut Context, request: &Request, alias: &Name) -> Option<Claim> {
+/// Starts a voice, and reports an alias that names nothing.
+#[inline(never)]
+fn take_voice(context: &mut Context, request: &Request, alias: &Name) -> Option<Claim> {
+    let (pace, late) = (context.time().speed_on(request.clock, request.owner), context.late());
     let audio = context.service::<Audio>()?;
-    let earlier_run = request.moment.is_inside.then(|| audio.join_earlier_run(request)).flatten();
-    earlier_run.or_else(|| audio.join(request)).or_else(|| {
-        let pace = context.time().speed_on(request.clock, request.owner);
-        let audio = context.service::<Audio>()?;
-        let claim = audio.start(request, pace);
-        if claim.is_none()
-            && let Some(why) = audio.first_miss(alias)
-        {
-            context.report_once(("sound", alias), || why);
-        }
-        claim
-    })
+    let claim = audio.start(request, pace, late);
+    if claim.is_none()
+        && let Some(why) = audio.first_miss(alias)
+    {
+        context.report_once(("sound", alias), || why);
+    }
+    claim
 }
 
 fn leave(context: &mut Context, claim: Claim, fade_out: f32) -> bool {
@@ -236,7 +254,7 @@ fn within(number: f32, limits: Limits) -> f32 {
 
 #[inline]
 fn ratio(semitones: f32) -> f32 {
-    if semitones == 0.0 { 1.0 } else { (semitones / 12.0).exp2() }
+    if semitones == 0.0 { 1.0 } else { (within(semitones, SEMITONES) / 12.0).exp2() }
 }
 
 struct OneShot(Starter);
@@ -253,9 +271,7 @@ impl Behavior for OneShot {
     type State = Shot;
 
     fn start(&self, context: &mut Context) -> Shot {
-        let request = self.0.request(context);
-        let Some(mut claim) = request.and_then(|(request, alias)| claim(context, &request, alias))
-        else {
+        let Some(mut claim) = self.0.start(context, |_, claim| claim).flatten() else {
             return Shot::Over;
         };
         if let Some(event) = self.0.leaf.on_end.as_ref().map(|event| context.event(event))
@@ -297,24 +313,22 @@ impl Behavior for Looping {
     type State = Option<Loop>;
 
     fn start(&self, context: &mut Context) -> Option<Loop> {
-        let (request, alias) = self.0.request(context)?;
+        let (request, claim) = self.0.start(context, |request, claim| (*request, claim))?;
         let stops = context.service::<Audio>()?.stops_of(request.channel);
-        Some(Loop { request, claim: claim(context, &request, alias), stops, is_released: false })
+        Some(Loop { request, claim, stops, is_released: false })
     }
 
     fn update(&self, state: &mut Option<Loop>, context: &mut Context, level: f32, _: f32) {
         let Some(Loop { request, claim, stops, is_released }) = state else { return };
         let (time, leaf) = (context.time(), &self.0.leaf);
         let (update, pace) = (time.updates(), time.speed_on(request.clock, request.owner));
+        let source = self.0.source(context, &context.play());
         let Some(audio) = context.service::<Audio>() else { return };
-        let listener = audio.listener().filter(|_| audio.channel_at(request.channel).positional);
 
         let bend = leaf.bend.unwrap_or(if request.channel == MUSIC { 0.0 } else { USUAL_BEND });
         let speed = within(request.voicing.speed * ratio(bend * (level - 1.0)), SPEEDS);
-        let full = self.0.voicing(context, listener, speed);
-        let voicing = Voicing { volume: full.volume * level.clamp(0.0, 1.0), ..full };
-
-        let Some(audio) = context.service::<Audio>() else { return };
+        let source = Source { volume: source.volume * level.clamp(0.0, 1.0), ..source };
+        let voicing = source.heard(audio, request.channel, speed);
         let moment = audio.moment(update);
         // A loop that lost its voice to a crowd, or to a reload, comes back when it can.
         if !claim.is_some_and(|claim| audio.is_sounding(claim))
@@ -323,7 +337,7 @@ impl Behavior for Looping {
             let again = Request { voicing, moment, ..*request };
             *claim = audio
                 .join(&again)
-                .or_else(|| audio.has_room_for(&again).then(|| audio.start(&again, pace))?);
+                .or_else(|| audio.has_room_for(&again).then(|| audio.start(&again, pace, 0.0))?);
         }
         // An instant release gives a level of 0, which would leave `fade_out` nothing to fade.
         if let Some(claim) = claim.filter(|_| level != 0.0 || !*is_released) {

@@ -130,8 +130,8 @@ mod alsa {
             return;
         }
         let mut kit = Kit::headless();
-        // The null device takes samples as fast as they come, so synthesis is done beforehand.
-        kit.audio_mut().set_output(Output::on_backend::<OfflineBackend>(Default::default()));
+        // It is playing from the first sample, since the null device takes them without a pause.
+        kit.audio_mut().set_output(Output::offline(48_000).0);
         let hum = kit.define("hum", state(sound("charge"))).unwrap();
         kit.play(hum, ());
         kit.audio_mut().set_output(Output::device());
