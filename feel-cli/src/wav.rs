@@ -66,3 +66,47 @@ fn write(frames: &[[f32; 2]], path: &Path) -> hound::Result<()> {
     }
     writer.finalize()
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::Arguments;
+
+    /// Runs `feel render` with a cue `beep` of 0.2 s, and gives the left side of what it wrote.
+    fn render(arguments: &str) -> Vec<i16> {
+        let folder = tempfile::tempdir().unwrap();
+        let [cues, wav] = ["cues.json", "out.wav"].map(|name| folder.path().join(name));
+        let beep = r#"[{"wave": "sine", "attack": 0.01, "hold": 0.18, "decay": 0.01}]"#;
+        let text =
+            format!(r#"{{"sounds": {{"b": {beep}}}, "cues": {{"beep": {{"sound": "b"}}}}}}"#);
+        std::fs::write(&cues, text).unwrap();
+        let start =
+            ["feel", "render", "--file", cues.to_str().unwrap(), "-o", wav.to_str().unwrap()];
+        let command = Arguments::parse_from(start.into_iter().chain(arguments.split(' '))).command;
+        assert!(crate::run(command).is_ok());
+        let reader = hound::WavReader::open(wav).unwrap();
+        assert_eq!((reader.spec().channels, reader.spec().sample_rate), (2, SAMPLE_RATE));
+        reader.into_samples().step_by(2).map(Result::unwrap).collect()
+    }
+
+    fn peak(samples: &[i16]) -> i16 {
+        samples.iter().map(|sample| sample.abs()).max().unwrap()
+    }
+
+    #[test]
+    fn each_play_is_heard_at_its_time_for_as_long_as_is_asked() {
+        let heard = render("beep beep@0.5 --seconds 1");
+        assert_eq!(heard.len(), 48_000);
+        assert!(peak(&heard[..9600]) > 5000 && peak(&heard[24_000..33_600]) > 5000);
+        assert_eq!((peak(&heard[9700..24_000]), peak(&heard[33_700..])), (0, 0));
+        assert!(heard == render("beep beep@0.5 --seconds 1 --fps 24"));
+    }
+
+    #[test]
+    fn a_run_that_ends_in_mid_sound_ends_at_zero() {
+        let heard = render("beep --seconds 0.1");
+        assert!(peak(&heard[4400..4600]) > 5000 && peak(&heard[4795..]) < 200);
+    }
+}

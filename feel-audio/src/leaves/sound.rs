@@ -147,9 +147,10 @@ impl History {
     }
 }
 
-/// How loud a play is and where, before a listener hears it.
+/// Whose a play is, how loud and where, before a listener hears it.
 #[derive(Clone, Copy)]
 struct Source {
+    owner: Target,
     volume: f32,
     pan: f32,
     /// Its position, and the world units to a pixel.
@@ -183,7 +184,7 @@ impl Starter {
             list => &list[history().pick(list.len() as u32, context.rng())],
         };
         let (play, is_ui) = (context.play(), context.clock() == Clock::Ui);
-        let (source, owner) = (self.source(context, &play), play.owner().unwrap_or(Target::WORLD));
+        let source = self.source(context, &play);
         let (pitch, speeds) = (leaf.pitch.resolve(&play), leaf.speed.resolve(&play));
         let drawn = speeds.draw(context.rng());
         let (update, handle) = (context.time().updates(), context.handle());
@@ -197,7 +198,7 @@ impl Starter {
             alias: alias.id(),
             channel,
             clock: if follows_time { Clock::Effects } else { Clock::Ui },
-            owner,
+            owner: source.owner,
             voicing: source.heard(audio, channel, within(drawn * transposed, SPEEDS)),
             note: (speeds.min + speeds.max) / 2.0 * transposed,
             priority: leaf.priority,
@@ -214,10 +215,12 @@ impl Starter {
 
     #[inline(always)]
     fn source(&self, context: &Context, play: &Play) -> Source {
+        let owner = play.owner();
         let is_placed = self.leaf.positional
-            && (play.owner().is_some() || play.given_position().is_some())
+            && (owner.is_some() || play.given_position().is_some())
             && context.clock() != Clock::Ui;
         Source {
+            owner: owner.unwrap_or(Target::WORLD),
             volume: within(self.leaf.volume.resolve(play) * play.intensity(), Limits::UNIT),
             pan: self.leaf.pan.resolve(play),
             place: is_placed.then(|| (play.position(), context.space().unit())),
