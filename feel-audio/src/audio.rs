@@ -270,6 +270,9 @@ impl Audio {
         if let Some(mistake) = self.mistake.take() {
             player.report_once(mistake, || mistake.into());
         }
+        if let Some(why) = self.bank.reload_fault.take() {
+            player.report_once(&why, || format!("{why} (the sound loaded before stays)"));
+        }
         if let Some(why) = self.output.failure().filter(|_| self.counts.started > 0) {
             player.report_once("no sound output", || format!("sound is off: {why}"));
         }

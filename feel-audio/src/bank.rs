@@ -50,6 +50,8 @@ pub(crate) struct Bank {
     defined: FxHashMap<NameId, (Name, Result<Arc<Recording>, String>)>,
     /// Replaced recordings, kept so that the audio thread is never the one to free them.
     retired: Vec<Arc<Recording>>,
+    /// What is wrong with a file that was good when it was last loaded.
+    pub reload_fault: Option<String>,
 }
 
 impl Bank {
@@ -99,7 +101,13 @@ impl Bank {
             let Some((sound, source)) = player.asset::<SoundSource>(name) else { continue };
             let previous = before.remove(&name.id()).and_then(|(_, known)| known.ok());
             let recording = match (sound, &previous) {
-                (SoundSource::File(file), _) => file.load(source, previous.as_ref()),
+                (SoundSource::File(file), None) => file.load(source, None),
+                (SoundSource::File(file), Some(known)) => {
+                    file.load(source, Some(known)).or_else(|why| {
+                        self.reload_fault = Some(why);
+                        Ok(known.clone())
+                    })
+                }
                 (SoundSource::Synth(synth), Some(known)) if matches!(&known.origin, Origin::Synth(old) if old == synth) => {
                     Ok(known.clone())
                 }

@@ -80,13 +80,37 @@ impl Service for AllGamepads {
         if self.0.is_none() && motors == Motors::default() {
             return;
         }
-        let connect = || Gilrs::new().map(|gilrs| Connected { gilrs, rumble: None });
+        let connect =
+            || Ok(Connected { gilrs: Gilrs::new().map_err(|why| why.to_string())?, rumble: None });
         let mut report = |why: &dyn std::fmt::Display| {
             player.report_once("no rumble", || format!("rumble is off: {why}"));
         };
-        match self.0.get_or_insert_with(|| connect().map_err(|why| why.to_string())) {
+        match self.0.get_or_insert_with(connect) {
             Ok(connected) => connected.set(motors).unwrap_or_else(|why| report(&why)),
             Err(why) => report(why),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use feel::nodes::state;
+
+    use super::*;
+    use crate::leaves::rumble;
+
+    #[test]
+    fn gamepads_are_not_looked_for_until_a_rumble_plays() {
+        let mut player = Player::new();
+        crate::install(&mut player);
+        player.add_service(AllGamepads::default());
+        let has_looked = |player: &Player| player.service::<AllGamepads>().unwrap().0.is_some();
+        player.update(0.1);
+        assert!(!has_looked(&player));
+        // Too faint to be felt by whoever runs the tests.
+        let cue = player.define("cue", state(rumble().low(1e-4).high(1e-4))).unwrap();
+        player.play(cue, ());
+        player.update(0.1);
+        assert!(has_looked(&player));
     }
 }

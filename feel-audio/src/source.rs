@@ -61,6 +61,8 @@ impl SoundFile {
     ) -> Result<Arc<Recording>, String> {
         match self.decoded.get() {
             Some(recording) => Ok(recording.clone()),
+            // With nothing to decode it, the file is not worth reading.
+            None if !cfg!(feature = "mixer") => self.decode(&[], None),
             None => self.decode(&self.read(source)?, previous),
         }
     }

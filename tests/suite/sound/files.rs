@@ -144,6 +144,11 @@ fn a_reload_keeps_an_unchanged_sound_playing_and_picks_up_a_changed_one() {
     fs::write(&file, tone(500.0, 0.2)).unwrap();
     rig.kit.load(&cues).unwrap();
     assert_near(hertz(&rig.run(0.1)[RATE / 25..]), 500.0, 0.1);
+    fs::write(&file, "half saved").unwrap();
+    rig.kit.load(&cues).unwrap();
+    assert_near(hertz(&rig.run(0.05)), 500.0, 0.1);
+    assert!(matches!(&rig.reports.lines()[..], [line] if line.starts_with("`a.wav` is")));
+
     let synthesised = r#"[{"wave": "sine", "frequency": 700, "hold": 1}]"#;
     rig.kit.load(save_cues(root.path(), synthesised)).unwrap();
     assert_near(hertz(&rig.run(0.1)[RATE / 25..]), 700.0, 0.5);
