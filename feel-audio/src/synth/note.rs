@@ -31,12 +31,12 @@ pub(super) fn add(layer: &Layer, semitones: f32, seed: u64, out: &mut [f32]) {
         let progress = (now / slide_seconds).min(1.0);
         let slid =
             |from: f32, to: Option<f32>| to.map_or(from, |to| from * (to / from).powf(progress));
-        let swing = |wobble: &Wobble| sine((wobble.rate * now).fract());
+        let swing = |wobble: &Wobble| sine(wrap(wobble.rate * now));
         let bent = semitones + layer.vibrato.as_ref().map_or(0.0, |it| it.depth * swing(it));
         let cycles = slid(first, layer.slide_to) * (bent / 12.0).exp2() * DT;
         let envelope = envelope(layer, now);
 
-        let samples = &mut [0.0; STEP][..out.len()];
+        let samples = &mut [0.0; STEP];
         oscillator.fill(layer, cycles, envelope, samples);
         if let Some(sweep) = &layer.filter {
             if last_progress < 0.0 || (sweep.to.is_some() && progress != last_progress) {
@@ -59,10 +59,10 @@ pub(super) fn add(layer: &Layer, semitones: f32, seed: u64, out: &mut [f32]) {
         }
         let dip = layer.tremolo.as_ref().map_or(0.0, |it| it.depth * (0.5 - 0.5 * swing(it)));
         let step = (layer.volume * envelope * (1.0 - dip) - volume) / out.len() as f32;
-        for (out, sample) in out.iter_mut().zip(samples) {
-            *out += *sample * volume;
-            volume += step;
+        for (index, (out, sample)) in out.iter_mut().zip(samples).enumerate() {
+            *out += *sample * (volume + step * index as i32 as f32);
         }
+        volume += step * out.len() as f32;
         last_progress = progress;
     }
 }
@@ -86,8 +86,8 @@ struct Oscillator {
 }
 
 impl Oscillator {
-    /// `cycles` is the frequency as a share of the sample rate.
-    fn fill(&mut self, layer: &Layer, cycles: f32, envelope: f32, samples: &mut [f32]) {
+    /// `cycles` is the frequency as a share of the sample rate. `samples` start as zeros.
+    fn fill(&mut self, layer: &Layer, cycles: f32, envelope: f32, samples: &mut [f32; STEP]) {
         let tone = cycles.min(0.45);
         match layer.wave {
             Wave::Sine => self.fill_tone(layer, tone, envelope, samples, sine),
@@ -119,19 +119,23 @@ impl Oscillator {
         layer: &Layer,
         cycles: f32,
         envelope: f32,
-        samples: &mut [f32],
+        samples: &mut [f32; STEP],
         shape: impl Fn(f32) -> f32,
     ) {
         let (ratio, depth) = layer.fm.as_ref().map_or((0.0, 0.0), |fm| (fm.ratio, fm.depth));
         let depth = depth * envelope / TAU;
         let (phase, modulator) = (self.phase as f32, self.modulator as f32);
-        for (index, sample) in (0..).zip(&mut *samples) {
-            let elapsed = cycles * index as f32;
-            let bend =
-                if depth > 0.0 { depth * sine(wrap(modulator + elapsed * ratio)) } else { 0.0 };
-            *sample = shape(wrap(phase + elapsed + bend));
+        // Separate plain loops over a whole step are ones that the compiler vectorises.
+        let elapsed: [f32; STEP] = std::array::from_fn(|index| cycles * index as i32 as f32);
+        if depth > 0.0 {
+            for (bend, elapsed) in samples.iter_mut().zip(elapsed) {
+                *bend = depth * sine(wrap(modulator + elapsed * ratio));
+            }
         }
-        let elapsed = f64::from(cycles) * samples.len() as f64;
+        for (sample, elapsed) in samples.iter_mut().zip(elapsed) {
+            *sample = shape(wrap(phase + elapsed + *sample));
+        }
+        let elapsed = f64::from(cycles) * STEP as f64;
         self.phase = (self.phase + elapsed).fract();
         self.modulator = (self.modulator + elapsed * f64::from(ratio)).fract();
     }
@@ -140,8 +144,9 @@ impl Oscillator {
 /// The part of a cycle, from 0 to 1.
 #[inline]
 fn wrap(phase: f32) -> f32 {
-    let part = phase - phase as i32 as f32;
-    if part < 0.0 { part + 1.0 } else { part }
+    // Adding this rounds to a whole number, with no call to `floor`.
+    const ROUNDER: f32 = 12_582_912.0;
+    phase - (phase - 0.5 + ROUNDER - ROUNDER)
 }
 
 #[inline]
