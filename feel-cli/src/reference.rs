@@ -117,6 +117,7 @@ fn type_name(kind: &Kind) -> String {
         Kind::Record(_) => "object".into(),
         Kind::Choice(names) => either(names.iter().map(|name| format!("`{name}`")).collect()),
         Kind::List(item) => format!("list ({})", type_name(item)),
+        Kind::Map(item) => format!("object of names ({})", type_name(item)),
         Kind::Bindable(fixed) => format!("{} †", type_name(fixed)),
         Kind::Tagged(key, _) => format!("`{{\"{key}\": …}}`"),
         Kind::OneOf(kinds) => either(kinds.iter().map(type_name).collect()),

@@ -1,7 +1,7 @@
 //! A cue: an effect and the rules for triggering it.
 
 use crate::describe::{Interval, Limits};
-use crate::{Clock, Leaf, Node, choice, record};
+use crate::{Category, Clock, Leaf, Node, choice, record};
 
 record! {
     /// An effect with the rules for triggering it. A bare node is a cue with these defaults.
@@ -19,6 +19,12 @@ record! {
         chance: f32 = 1.0 => Limits::UNIT,
         /// The least seconds between accepted plays on one owner, on the cue's clock.
         cooldown: f32 = 0.0 => Limits::NON_NEGATIVE,
+        /// When a budget is spent, a play replaces the oldest playback of a lower priority.
+        priority: u32 = 0,
+        /// The most playbacks of this cue at once, over all owners.
+        max_playing: Option<u32> = None => Limits::POSITIVE,
+        /// Categories whose leaves come back as events, unless the play accepts them.
+        withhold: Vec<Category> = Vec::new(),
         /// The time that it runs on.
         clock: Clock = Clock::Effects,
         /// Multiplies the strength of its leaves. A play's own intensity replaces it.

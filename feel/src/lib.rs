@@ -33,6 +33,7 @@ pub mod random;
 pub mod time;
 
 mod asset;
+mod comfort;
 mod compile;
 mod cue;
 mod error;
@@ -48,7 +49,8 @@ mod trigger;
 pub use glam::{Vec2, vec2};
 
 pub use asset::{AnyAsset, Asset};
-pub use compile::{Compiler, Drive, MAX_DEPTH, MAX_NODES, Plan, Property};
+pub use comfort::{Comfort, Mixing};
+pub use compile::{Compiler, Drive, MAX_DEPTH, MAX_NODES, Plan, Property, Stir, Tuning};
 pub use cue::{Cue, Overlap, OwnerRemoved, cue};
 pub use curve::{Direction, Easing, Envelope, Waveform};
 pub use describe::{Amount, Interval, PerAxis, Rgba, Value, computed, param};
@@ -59,7 +61,8 @@ pub use name::{Name, NameId, suggestion};
 pub use node::{Category, Leaf, Node, NodeType};
 pub use player::{
     Behavior, Budgets, CameraPose, Context, Contribution, Counts, CueName, Dropped, Event,
-    EventKind, Finished, Handle, Overflow, Player, Pose, Refusal, Service, Settings, Slot,
+    EventKind, Finished, FlashGate, Handle, LeafInfo, Overflow, PlaybackInfo, Player, Pose,
+    Refusal, Service, Settings, Slot, Withheld,
 };
 pub use random::Rng;
 pub use registry::{NodeInfo, Registry};

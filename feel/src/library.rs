@@ -9,7 +9,7 @@ use slab::Slab;
 pub(crate) use draft::Draft;
 pub use draft::MAX_FILE_NODES;
 
-use crate::compile::{Action, Program, Shape};
+use crate::compile::{Action, Program, Shape, compile};
 use crate::curve::table::Tables;
 use crate::{Cue, CueFile, Name, NameId, Problem, Registry};
 
@@ -123,8 +123,14 @@ impl Library {
     }
 
     fn install(&mut self, mut program: Program) -> u32 {
-        for binding in program.bindings_mut() {
-            let shapes = std::mem::take(&mut binding.shapes).into_iter();
+        program.revision = self.revision as u32;
+        for op in &mut program.ops {
+            let (category, Some(binding)) = (op.category, op.action.binding_mut()) else {
+                continue;
+            };
+            let shapes = std::mem::take(&mut binding.shapes)
+                .into_iter()
+                .map(|shape| Shape { category, ..shape });
             let ids: Vec<u32> = shapes.map(|shape| self.add_shape(shape)).collect();
             binding.shape_ids = [ids[0], ids[ids.len() - 1]];
         }
@@ -135,6 +141,29 @@ impl Library {
         }
         self.events.extend(program.events.drain(..).map(|event| (event.id(), event)));
         self.programs.insert(program) as u32
+    }
+
+    /// Compiles a finite cue backwards, the first time that a play asks for that.
+    #[inline(never)]
+    pub fn prepare_mirror(&mut self, cue: CueId) {
+        let Some(index) = self.current(cue) else { return };
+        let mut tables = std::mem::take(&mut self.tables);
+        let program = self.program(index);
+        let mirror = (program.mirror.is_none() && program.seconds.is_finite()).then(|| {
+            let draft = Draft::new(self, None, &CueFile::default());
+            compile(
+                &self.entries[cue.0 as usize].key,
+                &program.cue,
+                &draft,
+                &mut tables,
+                true,
+                &mut 0,
+            )
+        });
+        self.tables = tables;
+        if let Some(Ok(mirror)) = mirror {
+            self.programs[index as usize].mirror = Some(self.install(mirror));
+        }
     }
 
     fn add_shape(&mut self, shape: Shape) -> u32 {
@@ -149,8 +178,14 @@ impl Library {
             return;
         }
         let playing: FxHashSet<u32> = playing.collect();
+        let mirrors =
+            self.outdated.iter().filter_map(|index| self.programs[*index as usize].mirror.take());
+        let mirrors: Vec<u32> = mirrors.collect();
+        self.outdated.extend(mirrors);
         for index in self.outdated.extract_if(.., |index| !playing.contains(index)) {
-            for binding in self.programs.remove(index as usize).bindings_mut() {
+            for binding in
+                self.programs.remove(index as usize).ops.iter().filter_map(|op| op.action.binding())
+            {
                 let [first, last] = binding.shape_ids;
                 self.free_shapes.extend([first].into_iter().chain((last != first).then_some(last)));
             }

@@ -81,7 +81,9 @@ impl<L: Leaf> AnyNode for L {
 
     fn compile(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
         self.check(Limits::ANY, compiler.checker())?;
-        compiler.in_category(L::CATEGORY, |compiler| self.lower(compiler))
+        // A leaf that is made of others lends them its category, where they have none.
+        let category = L::CATEGORY.or(compiler.category());
+        compiler.in_category(category, |compiler| self.lower(compiler))
     }
 }
 

@@ -4,15 +4,21 @@
 //! a start time and an amount. Each update evaluates them all in one pass, and reading a pose adds
 //! up those on the target's list.
 
+mod admission;
 mod behavior;
+mod choices;
 mod context;
+mod controls;
+mod crowd;
 mod define;
 mod end;
 mod engine;
 mod events;
 mod finished;
+mod flashes;
 mod handle;
 mod hooks;
+mod inspect;
 mod leaves;
 mod links;
 mod motion;
@@ -21,9 +27,11 @@ mod play;
 mod playbacks;
 mod pose;
 mod reports;
+mod roles;
 mod runs;
 mod service;
 mod settings;
+mod springs;
 mod targets;
 mod terms;
 mod update;
@@ -31,9 +39,11 @@ mod walk;
 
 pub use behavior::Behavior;
 pub use context::Context;
-pub use events::{Event, EventKind};
+pub use events::{Event, EventKind, Withheld};
 pub use finished::Finished;
+pub use flashes::FlashGate;
 pub use handle::{CueName, Handle, Refusal};
+pub use inspect::{LeafInfo, PlaybackInfo};
 pub use pose::{CameraPose, Contribution, Pose};
 pub use service::Service;
 pub use settings::{Budgets, Counts, Dropped, Overflow, Settings};
@@ -90,8 +100,12 @@ impl Player {
     #[inline]
     pub fn play(&mut self, cue: impl CueName, trigger: impl Into<Trigger>) -> Handle {
         let (id, name) = (cue.id_in(self), cue.text());
+        let trigger = trigger.into();
+        if trigger.backwards {
+            self.library.prepare_mirror(id);
+        }
         let mut engine = self.engine();
-        let handle = engine.play(id, name, &trigger.into());
+        let handle = engine.play(id, name, &trigger);
         engine.apply_commands();
         handle
     }
@@ -111,22 +125,27 @@ impl Player {
     /// Releases every playback of `cue`.
     pub fn release_cue(&mut self, cue: impl CueName) {
         let cue = self.known(cue);
-        self.engine()
-            .each_playback(|playback| playback.handle.cue == cue, engine::Command::Release);
+        self.engine().each_playback(
+            |playback| playback.handle.cue == cue && !playback.hidden,
+            engine::Command::Release,
+        );
     }
 
     /// Stops every playback of `cue`.
     pub fn stop_cue(&mut self, cue: impl CueName) {
         let cue = self.known(cue);
-        self.engine().each_playback(|playback| playback.handle.cue == cue, engine::Command::Stop);
+        self.engine().each_playback(
+            |playback| playback.handle.cue == cue && !playback.hidden,
+            engine::Command::Stop,
+        );
     }
 
-    /// Releases every playback.
+    /// Releases every playback, and lets every lasting spring go back to nothing.
     pub fn release_all(&mut self) {
         self.engine().each_playback(|_| true, engine::Command::Release);
     }
 
-    /// Stops every playback.
+    /// Stops every playback and every lasting spring.
     pub fn stop_all(&mut self) {
         self.engine().each_playback(|_| true, engine::Command::Stop);
     }
@@ -144,7 +163,11 @@ impl Player {
 
     /// The live playbacks.
     pub fn playing(&self) -> impl Iterator<Item = Handle> {
-        self.scene.playbacks.live().map(|playback| playback.handle)
+        self.scene
+            .playbacks
+            .live()
+            .filter(|playback| !playback.hidden)
+            .map(|playback| playback.handle)
     }
 
     /// A disabled player stops everything and refuses new plays. Its time service still runs.
@@ -183,7 +206,10 @@ impl Player {
     pub fn counts(&self) -> Counts {
         let scene = &self.scene;
         Counts {
-            playing: scene.playbacks.count(),
+            playing: scene.playbacks.count() - scene.runs.springs.len(),
+            springs: scene.runs.springs.len(),
+            skipped_freezes: scene.skipped_freezes,
+            softened_flashes: scene.flashes.softened,
             runs: scene.runs.count(),
             targets: scene.targets.count(),
             dropped: Dropped { time_requests: scene.time.dropped(), ..scene.dropped },

@@ -113,6 +113,8 @@ impl Default for Registry {
         registry.add::<Parallel>().add::<Sequence>().add::<Delay>();
         registry.add::<Repeat>().add::<Loop>().add::<State>();
         registry.add::<Use>().add::<Call>().add::<Animate>();
+        registry.add::<Random>().add::<When>().add::<With>().add::<Stagger>();
+        registry.add::<SpringBump>().add::<SpringTo>().add::<FlyTo>();
         registry.add::<HitStop>().add::<SlowMotion>().add::<TargetFreeze>();
         registry
     }

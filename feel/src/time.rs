@@ -4,6 +4,9 @@ mod fixed_step;
 mod pace;
 mod request;
 
+use std::collections::VecDeque;
+use std::ops::Range;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use slotmap::{SecondaryMap, SlotMap};
@@ -65,6 +68,9 @@ pub struct Time {
     stretches: Vec<Stretch>,
     elapsed: f64,
     updates: u64,
+    running_time: f64,
+    /// When the world was frozen in the last second.
+    freezes: VecDeque<Range<f64>>,
     fixed: FixedStep,
     dropped: u64,
 }
@@ -90,6 +96,8 @@ impl Time {
             stretches: Vec::with_capacity(64),
             elapsed: 0.0,
             updates: 0,
+            running_time: 0.0,
+            freezes: VecDeque::with_capacity(256),
             fixed: FixedStep::new(1.0 / 60.0),
             dropped: 0,
         }
@@ -116,6 +124,7 @@ impl Time {
         }
         if !self.paused && dt > 0.0 {
             self.age(dt);
+            self.note_freezes();
         }
         self.elapsed += self.world.step(Clock::Owner);
         self.fixed.advance(self.world.step(Clock::Owner));

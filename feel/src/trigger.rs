@@ -3,8 +3,9 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
+use crate::comfort::Categories;
 use crate::describe::{Amount, IntoField, Limits};
-use crate::{Name, NameId, Space, Target};
+use crate::{Category, Name, NameId, Space, Target};
 
 /// A play on `owner`.
 #[inline]
@@ -28,6 +29,9 @@ pub struct Trigger {
     pub(crate) intensity: Option<f32>,
     pub(crate) duration: Option<f32>,
     pub(crate) seed: Option<u64>,
+    pub(crate) backwards: bool,
+    pub(crate) withheld: Categories,
+    pub(crate) accepted: Categories,
     pub(crate) extras: Extras,
 }
 
@@ -49,6 +53,8 @@ pub(crate) type Extras = SmallVec<[(NameId, Extra); 6]>;
 pub(crate) enum Extra {
     Param(Amount),
     Role(Target),
+    /// What a playback has decided at the op that the id numbers.
+    Memory([u32; 2]),
 }
 
 impl Default for Trigger {
@@ -62,7 +68,16 @@ impl Default for Trigger {
             size: 1.0,
             tag: 0,
         };
-        Self { cause, intensity: None, duration: None, seed: None, extras: Extras::new() }
+        Self {
+            cause,
+            intensity: None,
+            duration: None,
+            seed: None,
+            backwards: false,
+            withheld: Categories::default(),
+            accepted: Categories::default(),
+            extras: Extras::new(),
+        }
     }
 }
 
@@ -139,6 +154,37 @@ impl Trigger {
         self
     }
 
+    /// Gives the role `name` to all of `targets`, for a `stagger`.
+    pub fn group<T: Into<Target>>(
+        self,
+        name: impl Into<NameId>,
+        targets: impl IntoIterator<Item = T>,
+    ) -> Self {
+        let name = name.into();
+        targets.into_iter().fold(self, |trigger, target| trigger.role(name, target))
+    }
+
+    /// Plays a finite cue from its end to its start. The first such play of a cue allocates.
+    #[inline]
+    pub fn backwards(mut self) -> Self {
+        self.backwards = true;
+        self
+    }
+
+    /// Leaves out the leaves of `category`. Each comes back as an [event](crate::Withheld) instead.
+    #[inline]
+    pub fn withhold(mut self, category: Category) -> Self {
+        self.withheld = self.withheld.with(category);
+        self
+    }
+
+    /// Plays the leaves of a `category` that the cue itself withholds.
+    #[inline]
+    pub fn accept(mut self, category: Category) -> Self {
+        self.accepted = self.accepted.with(category);
+        self
+    }
+
     /// The first argument that is out of bounds, if any.
     #[inline]
     pub(crate) fn fault(&self) -> Option<&'static str> {
@@ -198,10 +244,11 @@ numbers!(f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
 /// A playback's arguments, as its leaves see them.
 #[derive(Clone, Copy)]
 pub struct Play<'a> {
-    pub(crate) cause: &'a Cause,
+    pub(crate) cause: Cause,
+    pub(crate) overrides: &'a [(NameId, Amount)],
     pub(crate) extras: &'a [(NameId, Extra)],
     pub(crate) intensity: f32,
-    pub(crate) owner_position: &'a Vec2,
+    pub(crate) owner_position: Vec2,
     pub(crate) space: &'a Space,
 }
 
@@ -213,7 +260,7 @@ impl Play<'_> {
 
     /// The play's position or, if it gave none, the owner's now.
     pub fn position(&self) -> Vec2 {
-        self.cause.position.unwrap_or(*self.owner_position)
+        self.cause.position.unwrap_or(self.owner_position)
     }
 
     /// The play's own position, if it gave one.
@@ -231,7 +278,7 @@ impl Play<'_> {
         self.cause.value
     }
 
-    /// The playback's intensity.
+    /// The playback's intensity. In a hook, the comfort scale of the leaf's category is in it.
     pub fn intensity(&self) -> f32 {
         self.intensity
     }
@@ -252,7 +299,8 @@ impl Play<'_> {
             Extra::Param(amount) if *id == name.id() => Some(*amount),
             _ => None,
         });
-        given.or_else(|| match name.as_str() {
+        let overridden = self.overrides.iter().rev().find(|(id, _)| *id == name.id());
+        overridden.map(|(_, amount)| *amount).or(given).or_else(|| match name.as_str() {
             "value" => Some(Amount::Number(self.value())),
             "intensity" => Some(Amount::Number(self.intensity)),
             "size" => Some(Amount::Number(self.size())),
@@ -264,8 +312,11 @@ impl Play<'_> {
 
     /// The target that the play gave the role `name`.
     pub fn role(&self, name: impl Into<NameId>) -> Option<Target> {
-        let name = name.into();
-        self.extras.iter().rev().find_map(|(id, extra)| match extra {
+        self.roles(name.into()).next_back()
+    }
+
+    pub(crate) fn roles(&self, name: NameId) -> impl DoubleEndedIterator<Item = Target> {
+        self.extras.iter().filter_map(move |(id, extra)| match extra {
             Extra::Role(target) if *id == name => Some(*target),
             _ => None,
         })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Action, Binding, Drive, Hold, Hooked, OPEN, Plan, Program, Property};
+use super::{Action, Binding, Drive, Hold, Hooked, OPEN, Op, Plan, Program, Property, Scope};
 use crate::curve::pulse;
 use crate::curve::table::Tables;
 use crate::describe::{Checker, Field, Limits, Value, decimal};
@@ -31,6 +31,8 @@ pub struct Compiler<'a> {
     depth: usize,
     hold: Option<Hold>,
     node_type: &'static str,
+    node: Option<Node>,
+    scope: Option<Arc<Scope>>,
     category: Option<Category>,
     failed_in_other_cue: bool,
 }
@@ -48,6 +50,7 @@ pub(crate) fn compile(
     cue: &Cue,
     definitions: &Draft,
     tables: &mut Tables,
+    backwards: bool,
     work: &mut usize,
 ) -> Result<Program, Failure> {
     let name = &key.name;
@@ -63,6 +66,8 @@ pub(crate) fn compile(
         depth: 0,
         hold: None,
         node_type: "",
+        node: None,
+        scope: None,
         category: None,
         failed_in_other_cue: false,
     };
@@ -75,8 +80,9 @@ pub(crate) fn compile(
             false => cue.effect.0.compile(&mut compiler),
         });
     *work += compiler.nodes;
-    match plan {
+    match plan.map(|plan| if backwards { plan.mirrored() } else { plan }) {
         Ok(plan) => Ok(Program {
+            backwards,
             uses: compiler.uses,
             events: compiler.events,
             params: compiler.checker.params,
@@ -173,10 +179,11 @@ impl<'a> Compiler<'a> {
             return Err(Self::too_deep());
         }
         let outer = std::mem::replace(&mut self.node_type, node.type_name());
+        let outer_node = self.node.replace(node.clone());
         self.depth += 1;
         let plan = node.0.compile(self);
         self.depth -= 1;
-        self.node_type = outer;
+        (self.node_type, self.node) = (outer, outer_node);
         plan.map_err(|problem| problem.at(node.type_name()))
     }
 
@@ -226,7 +233,36 @@ impl<'a> Compiler<'a> {
     }
 
     pub(crate) fn action(&self, seconds: f64, action: Action) -> Plan {
-        Plan::action(seconds, action, self.node_type, self.category)
+        Plan::single(Op {
+            category: self.category,
+            node: self.node.clone(),
+            ..self.op(action, seconds)
+        })
+    }
+
+    pub(crate) fn branching(&self, action: Action, branches: Vec<Plan>) -> Plan {
+        Plan::branching(self.op(action, 0.0), branches)
+    }
+
+    fn op(&self, action: Action, seconds: f64) -> Op {
+        Op { node_type: self.node_type, scope: self.scope.clone(), ..Op::new(action, seconds) }
+    }
+
+    pub(crate) fn category(&self) -> Option<Category> {
+        self.category
+    }
+
+    /// Lowers with `change` made to what the leaves see of their play.
+    pub(crate) fn scoped<T>(
+        &mut self,
+        change: impl FnOnce(&mut Scope),
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.scope.clone();
+        change(Arc::make_mut(self.scope.get_or_insert_default()));
+        let lowered = lower(self);
+        self.scope = outer;
+        lowered
     }
 
     pub(crate) fn insert_cue(&mut self, name: &Name) -> Result<Plan, Problem> {

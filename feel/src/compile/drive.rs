@@ -225,7 +225,19 @@ impl Binding {
                 Some(Wave::Keys { curve: Box::new(curve.clone()), repeats: held })
             }
         };
+        let warm_up = match &drive.envelope {
+            Envelope::Pulse(pulse) => pulse.peak_at * pulse.duration,
+            Envelope::Square(square) => 2.0 * square.interval,
+            Envelope::Keyframes(curve) => {
+                let peak =
+                    curve.keys.iter().rev().max_by(|a, b| a.level.abs().total_cmp(&b.level.abs()));
+                peak.map_or(0.0, |key| key.at * curve.duration)
+            }
+            Envelope::Spring(spring) => spring.duration / (2.0 * spring.oscillations).max(1.0),
+            Envelope::Shake(_) => 0.0,
+        };
         let shape = |(index, curve)| Shape {
+            warm_up,
             wave: wave.clone().map(Box::new),
             releasing: index == 1,
             settings: drive.settings.clone(),

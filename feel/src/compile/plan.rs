@@ -1,67 +1,111 @@
 //! A lowered tree, and its flattening into a list of ops that name their successors.
 
-use super::{Action, Cycle, Next, OPEN, Op};
-use crate::Category;
+use super::{Action, Choice, Cycle, Next, OPEN, Op, Stagger};
 use crate::describe::decimal;
 
 /// What a node does, ready to be laid out as a program. The [`Compiler`](super::Compiler) makes them.
 pub struct Plan {
     pub(crate) seconds: f64,
+    /// The least that it can take, where a choice has shorter branches.
+    pub(crate) shortest: f64,
     form: Form,
 }
 
 enum Form {
     Parallel(Vec<Plan>),
     Sequence(Vec<Plan>),
-    Cycle(Box<Plan>, Cycle),
+    /// An op that leads into the given branches.
+    Branching(Op, Vec<Plan>),
     Single(Op),
 }
 
 impl Plan {
     /// Starts all of `parts` together.
     pub fn parallel(parts: Vec<Self>) -> Self {
-        let seconds = parts.iter().fold(0.0, |longest, part| part.seconds.max(longest));
-        Self { seconds, form: Form::Parallel(parts) }
+        let longest = |length: fn(&Self) -> f64| parts.iter().map(length).fold(0.0, f64::max);
+        Self {
+            seconds: longest(|part| part.seconds),
+            shortest: longest(|part| part.shortest),
+            form: Form::Parallel(parts),
+        }
     }
 
     /// Plays `steps` one after another.
     pub fn sequence(steps: Vec<Self>) -> Self {
-        let seconds = steps.iter().fold(0.0, |total, step| total + step.seconds);
-        Self { seconds, form: Form::Sequence(steps) }
+        let total =
+            |length: fn(&Self) -> f64| steps.iter().fold(0.0, |total, step| total + length(step));
+        Self {
+            seconds: total(|step| step.seconds),
+            shortest: total(|step| step.shortest),
+            form: Form::Sequence(steps),
+        }
     }
 
     /// Does nothing for `seconds`.
     pub fn wait(seconds: f32) -> Self {
-        Self::action(decimal(seconds.max(0.0)), Action::Wait, "delay", None)
+        Self::pause(decimal(seconds.max(0.0)))
+    }
+
+    /// Does nothing for `seconds`, or if they are [`OPEN`] until release.
+    pub(crate) fn pause(seconds: f64) -> Self {
+        Self::single(Op::new(Action::Wait, seconds))
+    }
+
+    pub(super) fn single(op: Op) -> Self {
+        Self { seconds: op.seconds, shortest: op.seconds, form: Form::Single(op) }
     }
 
     /// Runs `body` so many `times`, or with `None` until release.
     pub(crate) fn cycle(body: Self, times: Option<u32>, gap: f64) -> Self {
-        let period = body.seconds + gap;
-        let seconds = match times {
-            Some(0) => return Self::sequence(Vec::new()),
-            Some(times) => (f64::from(times) * period - gap).min(1e300),
-            None => OPEN,
+        if times == Some(0) {
+            return Self::pause(0.0);
+        }
+        let total = |run: f64| {
+            times.map_or(OPEN, |times| (f64::from(times) * (run + gap) - gap).min(1e300))
         };
-        Self { seconds, form: Form::Cycle(Box::new(body), Cycle { times, gap, period }) }
+        let op = Op::new(Action::Cycle(Cycle { times, gap, period: body.seconds + gap }), 0.0);
+        Self {
+            seconds: total(body.seconds),
+            shortest: total(body.shortest),
+            form: Form::Branching(op, vec![body]),
+        }
     }
 
-    pub(super) fn action(
-        seconds: f64,
-        action: Action,
-        node_type: &'static str,
-        category: Option<Category>,
-    ) -> Self {
-        let op = Op { action, seconds, then: Next::End, node_type, category };
-        Self { seconds, form: Form::Single(op) }
+    /// Plays the one of `branches` that `op`, a choice, picks; or plays its one branch on several targets.
+    pub(super) fn branching(op: Op, branches: Vec<Self>) -> Self {
+        let seconds = branches.iter().map(|branch| branch.seconds).fold(0.0, f64::max);
+        let shortest = branches.iter().map(|branch| branch.shortest).fold(OPEN, f64::min);
+        Self { seconds, shortest, form: Form::Branching(op, branches) }
     }
 
-    /// The most runs that can be live at once.
+    /// The same played from its end to its start.
+    pub(super) fn mirrored(self) -> Self {
+        let Self { seconds, shortest, form } = self;
+        let form = match form {
+            Form::Sequence(steps) => {
+                Form::Sequence(steps.into_iter().rev().map(Self::mirrored).collect())
+            }
+            Form::Parallel(parts) => {
+                let ending_together = |part: Self| {
+                    Self::sequence(vec![Self::pause(seconds - part.seconds), part.mirrored()])
+                };
+                Form::Parallel(parts.into_iter().map(ending_together).collect())
+            }
+            Form::Branching(op, branches) => {
+                Form::Branching(op, branches.into_iter().map(Self::mirrored).collect())
+            }
+            Form::Single(op) => Form::Single(Op { backwards: true, ..op }),
+        };
+        Self { seconds, shortest, form }
+    }
+
+    /// The most runs that can be live at once. A stagger reserves its body's for each target.
     pub(super) fn width(&self) -> usize {
+        let widest = |plans: &[Self]| plans.iter().map(Self::width).max().unwrap_or(0);
         match &self.form {
             Form::Parallel(parts) => 1 + parts.iter().map(Self::width).sum::<usize>(),
-            Form::Sequence(steps) => steps.iter().map(Self::width).max().unwrap_or(0),
-            Form::Cycle(body, _) => 1 + body.width(),
+            Form::Sequence(steps) => widest(steps),
+            Form::Branching(_, branches) => 1 + widest(branches),
             Form::Single(_) => 1,
         }
     }
@@ -72,14 +116,12 @@ impl Plan {
         self.flatten(Next::End, &mut ops);
         ops.reverse();
         let last = ops.len() as u32 - 1;
-        let mirror = |next: &mut Next| {
-            if let Next::Op(index) = next {
+        for op in &mut ops {
+            if let Next::Op(index) = &mut op.then {
                 *index = last - *index;
             }
-        };
-        for op in &mut ops {
-            mirror(&mut op.then);
-            if let Action::Fork { branches, .. } = &mut op.action {
+            if let Action::Fork { branches, .. } | Action::Choose { branches, .. } = &mut op.action
+            {
                 branches.iter_mut().for_each(|branch| *branch = last - *branch);
             }
         }
@@ -88,11 +130,16 @@ impl Plan {
 
     /// Pushes at least one op, last first, so that each one's successor is known. Gives the entry.
     fn flatten(self, then: Next, ops: &mut Vec<Op>) -> u32 {
-        let structure = |action| Op { action, seconds: 0.0, then, node_type: "", category: None };
+        let mut flatten_all = |plans: Vec<Self>, after: Next| {
+            let mut entries: Box<[u32]> =
+                plans.into_iter().rev().map(|plan| plan.flatten(after, ops)).collect();
+            entries.reverse();
+            entries
+        };
         let op = match self.form {
-            Form::Single(op) => Op { then, ..op },
+            Form::Single(op) => op,
             Form::Sequence(parts) | Form::Parallel(parts) if parts.is_empty() => {
-                structure(Action::Wait)
+                Op::new(Action::Wait, 0.0)
             }
             Form::Sequence(steps) => {
                 steps.into_iter().rev().fold(then, |then, step| Next::Op(step.flatten(then, ops)));
@@ -101,18 +148,34 @@ impl Plan {
             Form::Parallel(parts) => {
                 // With nothing to follow, the branches need not wait for one another.
                 let joins = then != Next::End;
-                let after = if joins { Next::Return } else { Next::End };
-                let mut branches: Box<[u32]> =
-                    parts.into_iter().rev().map(|part| part.flatten(after, ops)).collect();
-                branches.reverse();
-                structure(Action::Fork { branches, joins })
+                let branches = flatten_all(parts, if joins { Next::Return } else { Next::End });
+                Op::new(Action::Fork { branches, joins }, 0.0)
             }
-            Form::Cycle(body, cycle) => {
-                body.flatten(Next::Return, ops);
-                structure(Action::Cycle(cycle))
+            Form::Branching(mut op, plans) => {
+                match &mut op.action {
+                    Action::Choose { branches, .. } => *branches = flatten_all(plans, then),
+                    Action::Stagger(stagger) => {
+                        stagger.width = 1 + plans.iter().map(Self::width).sum::<usize>();
+                        flatten_all(plans, Next::Return);
+                    }
+                    _ => drop(flatten_all(plans, Next::Return)),
+                }
+                op
             }
         };
-        ops.push(op);
+        ops.push(Op { then, ..op });
         ops.len() as u32 - 1
+    }
+}
+
+impl From<Choice> for Action {
+    fn from(choice: Choice) -> Self {
+        Self::Choose { choice: Box::new(choice), branches: Box::default() }
+    }
+}
+
+impl From<Stagger> for Action {
+    fn from(stagger: Stagger) -> Self {
+        Self::Stagger(Box::new(stagger))
     }
 }

@@ -1,13 +1,15 @@
 //! The compiled form of a cue.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
-use super::{Binding, Hold, Plan};
-use crate::describe::{Closure, ParamUse, Value};
+use super::{Binding, Hold, Lasting, Plan};
+use crate::comfort::Categories;
+use crate::describe::{Amount, Closure, ParamUse, Value};
 use crate::library::Key;
 use crate::player::AnyBehavior;
 use crate::time::Ramp;
-use crate::{Category, Context, Cue, Name, Role};
+use crate::{Category, Context, Cue, Name, NameId, Node, Play, Role};
 
 /// The length of something that lasts until release.
 pub(crate) const OPEN: f64 = f64::INFINITY;
@@ -26,14 +28,21 @@ pub(crate) struct Program {
     /// Events that its custom leaves raise, waiting for the library to take them.
     pub events: Vec<Name>,
     pub params: Vec<ParamUse>,
+    pub withheld: Categories,
+    /// The library's, when this was made.
+    pub revision: u32,
+    /// The same played backwards, once a play has asked for that.
+    pub mirror: Option<u32>,
+    pub backwards: bool,
 }
 
 impl Program {
     pub fn new(name: &Name, cue: &Cue, plan: Plan) -> Self {
         let (seconds, width) = (plan.seconds, plan.width().max(1));
         let ops: Box<[Op]> = plan.into_ops().into();
-        let has_cleanup =
-            ops.iter().any(|op| matches!(op.action, Action::Hooked(_) | Action::Time(_)));
+        let has_cleanup = ops.iter().any(|op| {
+            matches!(op.action, Action::Hooked(_) | Action::Time(_) | Action::Lasting(_))
+        });
         Self {
             name: name.clone(),
             cue: cue.clone(),
@@ -44,17 +53,11 @@ impl Program {
             uses: Vec::new(),
             events: Vec::new(),
             params: Vec::new(),
+            withheld: cue.withhold.iter().copied().fold(Categories::default(), Categories::with),
+            revision: 0,
+            mirror: None,
+            backwards: false,
         }
-    }
-
-    pub fn bindings_mut(&mut self) -> impl Iterator<Item = &mut Binding> {
-        self.ops.iter_mut().filter_map(|op| match &mut op.action {
-            Action::Envelope(binding) | Action::HeldEnvelope { binding, .. } => {
-                Some(&mut **binding)
-            }
-            Action::Hooked(hooked) => hooked.binding.as_mut(),
-            _ => None,
-        })
     }
 }
 
@@ -66,6 +69,43 @@ pub(crate) struct Op {
     pub then: Next,
     pub node_type: &'static str,
     pub category: Option<Category>,
+    /// It runs from its end to its start.
+    pub backwards: bool,
+    pub scope: Option<Arc<Scope>>,
+    /// The leaf that it came from.
+    pub node: Option<Node>,
+}
+
+impl Op {
+    pub fn new(action: Action, seconds: f64) -> Self {
+        Self {
+            action,
+            seconds,
+            then: Next::End,
+            node_type: "",
+            category: None,
+            backwards: false,
+            scope: None,
+            node: None,
+        }
+    }
+}
+
+/// What the nodes around an op change about its play.
+#[derive(Clone, Default)]
+pub(crate) struct Scope {
+    pub intensities: Vec<Value<f32>>,
+    /// The outermost first.
+    pub params: Vec<(NameId, Amount)>,
+    /// A `stagger` gives it its owner.
+    pub staggered: bool,
+}
+
+impl Scope {
+    pub fn intensity(&self, play: &Play) -> f32 {
+        let product: f32 = self.intensities.iter().map(|factor| factor.resolve(play)).product();
+        if product > 0.0 { product.min(crate::describe::MAX_MAGNITUDE) } else { 0.0 }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -96,6 +136,47 @@ pub(crate) enum Action {
         closure: Option<Closure<CallHook>>,
     },
     Time(Box<TimeAction>),
+    Choose {
+        choice: Box<Choice>,
+        branches: Box<[u32]>,
+    },
+    /// Its body is the next op.
+    Stagger(Box<Stagger>),
+    Lasting(Box<Lasting>),
+}
+
+impl Action {
+    pub fn binding(&self) -> Option<&Binding> {
+        match self {
+            Self::Envelope(binding) | Self::HeldEnvelope { binding, .. } => Some(binding),
+            Self::Hooked(hooked) => hooked.binding.as_ref(),
+            Self::Lasting(lasting) => Some(&lasting.binding),
+            _ => None,
+        }
+    }
+
+    pub fn binding_mut(&mut self) -> Option<&mut Binding> {
+        match self {
+            Self::Envelope(binding) | Self::HeldEnvelope { binding, .. } => Some(binding),
+            Self::Hooked(hooked) => hooked.binding.as_mut(),
+            Self::Lasting(lasting) => Some(&mut lasting.binding),
+            _ => None,
+        }
+    }
+}
+
+/// How a branch is picked. Of two, the first is "yes".
+pub(crate) enum Choice {
+    Random { weights: Vec<f32>, repeats: bool, last: Cell<u32> },
+    When(Value<bool>),
+    Gate { chance: f32, cooldown: f64, shared: bool },
+}
+
+pub(crate) struct Stagger {
+    pub targets: Vec<Role>,
+    pub interval: f64,
+    /// The most runs that each target can have live.
+    pub width: usize,
 }
 
 pub(crate) type CallHook = dyn Fn(&mut Context) + Send + Sync;
@@ -125,6 +206,7 @@ pub(crate) struct TimeAction {
     pub target: Option<Role>,
     pub excluded: Vec<Role>,
     pub ramp: Option<Ramp>,
+    pub essential: bool,
     pub key: Name,
     pub label: Option<Name>,
 }
@@ -132,6 +214,14 @@ pub(crate) struct TimeAction {
 impl TimeAction {
     pub fn freeze(key: &Name, label: &Option<Name>) -> Self {
         let (key, label) = (key.clone(), label.clone());
-        Self { scale: None, target: None, excluded: Vec::new(), ramp: None, key, label }
+        Self {
+            scale: None,
+            target: None,
+            excluded: Vec::new(),
+            ramp: None,
+            essential: false,
+            key,
+            label,
+        }
     }
 }

@@ -18,6 +18,9 @@ pub(crate) struct Shape {
     pub first_level: f32,
     /// The curve starts at the release, while the wave runs on from the start.
     pub releasing: bool,
+    /// Seconds until it has shown what it does.
+    pub warm_up: f32,
+    pub category: Option<crate::Category>,
     pub property: Property,
     pub settings: Option<Arc<dyn Any + Send + Sync>>,
 }
@@ -32,6 +35,8 @@ impl Shape {
             curve,
             wave: None,
             releasing: false,
+            warm_up: 0.0,
+            category: None,
             property,
             settings: None,
         }
@@ -80,6 +85,13 @@ impl Route {
                 Self::Named
             }
         }
+    }
+
+    /// The route that `as u32` made `number` of.
+    #[inline(always)]
+    pub fn numbered(number: u32) -> Self {
+        use Route::*;
+        [Position, Rotation, Scale, Stretch, Opacity, Hidden, Named, Named][number as usize & 7]
     }
 
     #[inline(always)]

@@ -70,6 +70,8 @@ pub enum Kind {
     Node,
     /// An array of any length.
     List(Box<Kind>),
+    /// An object with any keys.
+    Map(Box<Kind>),
     /// This, or a named play parameter.
     Bindable(Box<Kind>),
     /// An object with these fields.
@@ -180,6 +182,16 @@ pub(crate) struct ParamUse {
     pub name: Name,
     pub limits: Limits,
     pub fits: fn(Amount, Limits) -> bool,
+}
+
+impl ParamUse {
+    /// Why the field cannot take `amount`, if it cannot.
+    pub fn fault(&self, amount: Amount) -> Option<String> {
+        (!(self.fits)(amount, self.limits)).then(|| {
+            let out_of_bounds = amount.check(self.limits, &mut Checker::default()).err();
+            out_of_bounds.map_or("is of the wrong sort".into(), |problem| problem.message)
+        })
+    }
 }
 
 /// The fault of finding `found` where `wanted` belongs.

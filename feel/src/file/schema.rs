@@ -67,6 +67,7 @@ fn shape(kind: &Kind, limits: Limits) -> Json {
         Kind::Node => defined("node"),
         Kind::Choice(names) => json!({ "enum": names }),
         Kind::List(item) => json!({ "type": "array", "items": shape(item, limits) }),
+        Kind::Map(item) => json!({ "type": "object", "additionalProperties": shape(item, limits) }),
         Kind::Record(fields) => record(&fields(), true),
         Kind::Tagged(key, body) => object(&[key], json!({ *key: shape(body, limits) })),
         Kind::OneOf(kinds) => {

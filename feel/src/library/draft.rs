@@ -90,7 +90,7 @@ impl<'a> Draft<'a> {
                 Some(index) if index < self.given => key.place(problem),
                 _ => Problem::new(format!("this would break {}", Error::from(key.place(problem)))),
             };
-            match compile(key, cue, self, tables, &mut work) {
+            match compile(key, cue, self, tables, false, &mut work) {
                 Ok(program) => programs.push((key.clone(), program)),
                 Err(Failure { problem, in_other_cue: false }) => return Err(place(problem)),
                 Err(Failure { problem, .. }) => {

@@ -8,7 +8,9 @@ use crate::describe::{
 };
 use crate::error::excerpt;
 use crate::name::suggestion;
-use crate::{Category, Compiler, Drive, Envelope, Leaf, Name, Plan, Problem, Property, Role, leaf};
+use crate::{
+    Category, Compiler, Drive, Envelope, Leaf, Name, Plan, Problem, Property, Role, Stir, leaf,
+};
 
 leaf! {
     /// Drives any property with any envelope. The other modifiers are presets of this one.
@@ -27,6 +29,9 @@ leaf! {
         target: Option<Role> = None,
         /// Takes +x to mean the play's direction, and mirrors angles when that is leftward.
         facing: bool = false,
+        /// Leaves the property where the envelope ends, as a tween does. It stays there, as after
+        /// `spring_to`, which can take it back.
+        keep: bool = false,
     }
 }
 
@@ -55,17 +60,17 @@ const POSE: [(&str, Property, &str); 7] = [
     ("camera_zoom", Property::Scale, "camera"),
 ];
 
-impl Animate {
+impl Animated {
     /// The property, whose it usually is, and the category that driving it falls in.
     fn resolve(&self, compiler: &Compiler) -> Result<(Property, &str, Option<Category>), Problem> {
-        let name = match &self.property {
-            Animated::Value(name) => return Ok((Property::Number(name.clone()), "owner", None)),
-            Animated::Property(name) => name.as_str(),
+        let name = match self {
+            Self::Value(name) => return Ok((Property::Number(name.clone()), "owner", None)),
+            Self::Property(name) => name.as_str(),
         };
         if let Some((_, property, role)) = POSE.into_iter().find(|entry| entry.0 == name) {
-            let category = match (&property, &self.envelope) {
+            let category = match (&property, role) {
                 (Property::Opacity, _) => Category::Flash,
-                (_, Envelope::Shake(_)) => Category::Shake,
+                (_, "camera") => Category::Shake,
                 _ => Category::Motion,
             };
             return Ok((property, role, Some(category)));
@@ -80,12 +85,16 @@ impl Animate {
         })?;
         Ok((Property::Level(name.into()), "owner", Some(category)))
     }
-}
 
-impl Leaf for Animate {
-    fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
+    /// A drive that takes this property to `to`, and its category.
+    pub(super) fn drive(
+        &self,
+        to: &Value<Amount>,
+        target: &Option<Role>,
+        compiler: &Compiler,
+    ) -> Result<(Drive, Option<Category>), Problem> {
         let (mut property, usual_role, category) = self.resolve(compiler)?;
-        let given = match &self.to {
+        let given = match to {
             Value::Fixed(to) | Value::Param(_, to) => *to,
             Value::Computed(_) if property == Property::Position => Amount::Vector(Vec2::ZERO),
             Value::Computed(_) => Amount::Number(0.0),
@@ -103,18 +112,49 @@ impl Leaf for Animate {
             _ => return Err(Problem::new("must be one number for this property").at("to")),
         }
         let rest = if matches!(property, Property::Scale | Property::Opacity) { 1.0 } else { 0.0 };
-        let amount = self.to.map(move |to| match to {
+        let amount = to.map(move |to| match to {
             Amount::Number(number) => Vec2::splat(number - rest),
             Amount::Vector(vector) => vector - rest,
             Amount::Color(_) => Vec2::ONE,
         });
-        let mut drive = Drive::new(property, amount, self.envelope.clone());
-        drive.target = self.target.clone().unwrap_or_else(|| usual_role.into());
-        drive.facing = self.facing;
+        let mut drive = Drive::lasting(property, amount);
+        drive.target = target.clone().unwrap_or_else(|| usual_role.into());
         if let Amount::Color(fallback) = given {
-            drive.color = Some(self.to.map(move |to| color_or(to, fallback)));
+            drive.color = Some(to.map(move |to| color_or(to, fallback)));
         }
-        compiler.in_category(category, |compiler| compiler.drive(drive))
+        Ok((drive, category))
+    }
+}
+
+impl Leaf for Animate {
+    fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
+        let (drive, category) = self.property.drive(&self.to, &self.target, compiler)?;
+        let drive = Drive { envelope: self.envelope.clone(), facing: self.facing, ..drive };
+        let shakes =
+            category == Some(Category::Motion) && matches!(self.envelope, Envelope::Shake(_));
+        let last_level = match &self.envelope {
+            Envelope::Pulse(pulse) => pulse.at(1.0),
+            Envelope::Keyframes(curve) => curve.at(1.0),
+            _ => 0.0,
+        };
+        if self.keep && (last_level == 0.0 || compiler.is_held()) {
+            return Err(Problem::new(
+                "has nothing to keep: the envelope must end away from 0, outside a `state`",
+            )
+            .at("keep"));
+        }
+        compiler.in_category(if shakes { Some(Category::Shake) } else { category }, |compiler| {
+            let kept = Drive {
+                amount: drive.amount.map(move |amount| amount * last_level),
+                ..drive.clone()
+            };
+            let moving = compiler.drive(drive)?;
+            Ok(if self.keep {
+                Plan::sequence(vec![moving, compiler.stir(kept, Stir::Shift)?])
+            } else {
+                moving
+            })
+        })
     }
 }
 

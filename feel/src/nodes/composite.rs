@@ -88,8 +88,10 @@ leaf! {
 impl Leaf for Loop {
     fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
         let body = finite_body(compiler, &self.effect)?;
-        if body.seconds == 0.0 && self.gap == 0.0 {
-            return Err(Problem::new("must be more than 0, as the effect takes no time").at("gap"));
+        if body.shortest == 0.0 && self.gap == 0.0 {
+            return Err(
+                Problem::new("must be more than 0, as the effect can take no time").at("gap")
+            );
         }
         Ok(Plan::cycle(body, None, decimal(self.gap)))
     }

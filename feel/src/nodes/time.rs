@@ -13,6 +13,8 @@ leaf! {
         duration: f32 = 0.05 => Limits::NON_NEGATIVE,
         /// Whether the owner freezes too.
         include_owner: bool = true,
+        /// Freezes even when other cues' freezes have used up their share of the last second.
+        essential: bool = false,
         /// Roles that keep moving, seven at most.
         exclude_updates: Vec<Role> = Vec::new(),
         /// Of the requests that share a key only the strongest applies. Different keys multiply.
@@ -29,6 +31,7 @@ impl Leaf for HitStop {
             return Err(Problem::new(message).at("exclude_updates"));
         }
         let mut freeze = TimeAction::freeze(&self.key, &self.label);
+        freeze.essential = self.essential;
         freeze.excluded = self.exclude_updates.clone();
         freeze.excluded.extend((!self.include_owner).then_some(Role::Owner));
         finite(compiler, self.duration, freeze)

@@ -8,8 +8,9 @@ use glam::Vec2;
 use super::engine::{Command, Cursor, Scene};
 use super::leaves::bounded;
 use super::targets::WORLD;
+use super::walk::Place;
 use super::{Event, EventKind, Handle, Pose, Service};
-use crate::compile::{OPEN, Op};
+use crate::compile::OPEN;
 use crate::describe::Bindable;
 use crate::library::Library;
 use crate::time::Time;
@@ -21,10 +22,11 @@ use crate::{
 ///
 /// Hooks never re-enter the player: what they ask of other playbacks happens once they return.
 pub struct Context<'a> {
-    scene: &'a mut Scene,
+    pub(super) scene: &'a mut Scene,
+    pub(super) new_length: Option<f64>,
     library: &'a Library,
     at: Cursor<'a>,
-    op: &'a Op,
+    place: Place<'a>,
     label: &'a str,
     pub(super) rng: Rng,
     /// The leaf's contribution, and what its amount is multiplied by.
@@ -36,16 +38,32 @@ impl<'a> Context<'a> {
         scene: &'a mut Scene,
         library: &'a Library,
         at: Cursor<'a>,
-        op: &'a Op,
+        place: Place<'a>,
         label: &'a str,
         rng: Rng,
     ) -> Self {
-        Self { scene, library, at, op, label, rng, term: None }
+        Self { scene, library, at, place, label, rng, term: None, new_length: None }
     }
 
     /// The play's arguments: its owner, position, direction, value, intensity and parameters.
     pub fn play(&self) -> Play<'_> {
-        self.scene.play_of(self.at.playback)
+        let mut play = self.scene.play_at(self.at.playback, self.place);
+        // The player itself scales what a leaf steers.
+        play.intensity *= if self.term.is_some() { 1.0 } else { self.comfort() };
+        play
+    }
+
+    /// The comfort scale of the leaf's category, for a leaf that ignores intensity.
+    pub fn comfort(&self) -> f32 {
+        self.scene.comfort_of(self.place.op)
+    }
+
+    /// Changes a timed leaf's authored length, for this run. Only `start` can.
+    pub fn set_length(&mut self, seconds: f32) {
+        match crate::describe::Limits::NON_NEGATIVE.check(seconds) {
+            Ok(()) => self.new_length = Some(seconds.into()),
+            Err(problem) => self.fail(format_args!("its length {}", problem.message)),
+        }
     }
 
     /// A field's value for this play.
@@ -65,7 +83,7 @@ impl<'a> Context<'a> {
 
     /// The leaf's category.
     pub fn category(&self) -> Option<Category> {
-        self.op.category
+        self.place.op.category
     }
 
     /// The clock that the playback runs on.
@@ -75,21 +93,19 @@ impl<'a> Context<'a> {
 
     /// Seconds of the cue's clock to each authored second: 2 if the play doubled its duration.
     pub fn stretch(&self) -> f32 {
-        let speed = self.scene.playbacks.timers[self.at.playback as usize].speed;
+        let speed = self.scene.playbacks[self.at.playback].rate;
         if self.scene.playbacks[self.at.playback].instant { 0.0 } else { speed.recip() as f32 }
     }
 
     /// The leaf's length after retiming, or `None` if it is held.
     pub fn duration(&self) -> Option<f32> {
-        (self.op.seconds != OPEN).then(|| self.op.seconds as f32 * self.stretch())
+        (self.place.op.seconds != OPEN).then(|| self.place.op.seconds as f32 * self.stretch())
     }
 
     /// Seconds of the cue's clock between the moment that this hook stands for and the end of the
     /// update. Whatever the hook spawns should be that old when the update ends.
     pub fn late(&self) -> f32 {
-        let slot = self.at.playback as usize;
-        ((self.scene.playbacks.now[slot] - self.at.time).max(0.0)
-            / self.scene.playbacks.timers[slot].speed) as f32
+        self.scene.late(&self.at) as f32
     }
 
     /// This run's own random stream.
@@ -100,13 +116,13 @@ impl<'a> Context<'a> {
     /// The target that `role` names, as the game names it. `None` if it has been removed, or if
     /// there is none, which is reported once.
     pub fn target(&mut self, role: &Role) -> Option<Target> {
-        let index = self.scene.resolve_thing(&self.at, role, self.label)?;
+        let index = self.scene.resolve_thing(&self.at, self.place, role)?;
         Some(self.scene.targets.records[index as usize].name)
     }
 
     /// Where the owner is stored, unless there is none or it has been removed.
     pub fn owner_slot(&self) -> Option<super::Slot> {
-        let owner = self.scene.playbacks[self.at.playback].owner;
+        let owner = self.scene.owner_at(self.at.playback, self.place)?;
         (owner != WORLD).then(|| self.scene.targets.slot(owner))
     }
 
@@ -132,7 +148,7 @@ impl<'a> Context<'a> {
 
     /// What cues add to `target` at the end of this update.
     pub fn pose_of(&self, target: Target) -> Pose {
-        self.scene.pose(target)
+        self.scene.pose(self.library, target)
     }
 
     /// World units in one authored pixel, with the play's size and the owner's.
@@ -140,7 +156,9 @@ impl<'a> Context<'a> {
         let playback = &self.scene.playbacks[self.at.playback];
         self.scene.space.unit()
             * playback.cause.size
-            * self.scene.targets.records[playback.owner as usize].size
+            * self.scene.targets.records
+                [self.scene.owner_at(self.at.playback, self.place).unwrap_or(WORLD) as usize]
+                .size
     }
 
     /// How authored pixels map to the world.
@@ -177,6 +195,13 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// As [`set_amount`](Self::set_amount), in the world's own units, for a leaf that must reach a
+    /// place. The comfort scale does not shorten it, but at 0 hides it.
+    pub fn set_world_amount(&mut self, amount: Vec2) {
+        let gain = self.term.map_or(Vec2::ONE, |(_, gain)| gain) * self.comfort();
+        self.set_amount(Vec2::select(gain.cmpeq(Vec2::ZERO), Vec2::ZERO, amount / gain));
+    }
+
     /// Raises a named event, as a `call` node does.
     pub fn raise(&mut self, event: impl Into<NameId>) {
         self.scene.raise(self.event(event));
@@ -184,7 +209,7 @@ impl<'a> Context<'a> {
 
     /// The event that [`raise`](Self::raise) would raise, to keep for [`Player::raise`](super::Player::raise).
     pub fn event(&self, event: impl Into<NameId>) -> Event {
-        self.scene.event_of(self.at.playback, EventKind::Call(event.into()))
+        self.scene.event_at(self.at.playback, self.place, EventKind::Call(event.into()))
     }
 
     /// Stops this playback as soon as the hook returns, and reports `why`, once.

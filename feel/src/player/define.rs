@@ -73,7 +73,7 @@ impl Player {
 
     fn commit(&mut self, source: Option<&Name>, file: &CueFile) -> Result<Vec<CueId>, Problem> {
         let mut replaced = self.library.commit(source, file)?;
-        self.scene.plays.resize(self.library.id_count(), 0);
+        self.scene.tallies.resize(self.library.id_count(), Default::default());
         self.each_service(|service, player| service.redefined(player));
         if !replaced.is_empty() {
             replaced.sort_unstable();

@@ -3,7 +3,7 @@
 use super::EventKind;
 use super::engine::{Cursor, Engine};
 use super::links::{NONE, lead, unlink};
-use super::runs::RunState;
+use super::runs::{Run, RunState};
 use super::targets::{Targets, WORLD};
 use super::walk::Onward;
 use crate::compile::{Action, Cycle, Next, OPEN};
@@ -12,9 +12,12 @@ use crate::{CueId, OwnerRemoved, Target};
 
 impl<'a> Engine<'a> {
     pub fn release(&mut self, slot: u32) {
-        if std::mem::replace(&mut self.scene.playbacks[slot].released, true) {
+        if self.scene.playbacks[slot].hidden {
+            return self.relax(slot);
+        } else if std::mem::replace(&mut self.scene.playbacks[slot].released, true) {
             return;
         }
+        self.scene.playbacks[slot].released_at = self.present(slot);
         let at = Cursor { releasing: true, ..self.cursor(slot, self.present(slot)) };
         self.in_tree_order(slot, |engine, run| {
             if !engine.is_halted(&at) {
@@ -38,7 +41,19 @@ impl<'a> Engine<'a> {
                 self.scene.time.release(request);
                 !self.scene.time.is_active(request)
             }
-            (RunState::Span, _) => record.end == OPEN,
+            // A held leaf that shows nothing still takes its time to release.
+            (RunState::Span, action) if record.end == OPEN => {
+                let tail = match action {
+                    Action::HeldEnvelope { release, .. } => *release,
+                    Action::Hooked(hooked) => hooked.hold.as_ref().map_or(0.0, |hold| hold.release),
+                    Action::Time(time) => time.ramp.as_ref().map_or(0.0, |ramp| ramp.release),
+                    _ => 0.0,
+                };
+                if tail > 0.0 {
+                    self.schedule(at, run, at.time + tail);
+                }
+                tail == 0.0
+            }
             _ => false,
         };
         if ends_now { self.finish_run(at, run) } else { None }
@@ -49,12 +64,15 @@ impl<'a> Engine<'a> {
         self.retire_playback(slot, EventKind::Stopped);
     }
 
-    fn cancel_runs(&mut self, slot: u32) {
+    pub fn cancel_runs(&mut self, slot: u32) {
         let at = self.cursor(slot, self.present(slot));
         if at.program.has_cleanup {
             self.in_tree_order(slot, |engine, run| match engine.scene.runs[run] {
                 record if matches!(record.state, RunState::Hooked(_)) => {
                     engine.close_hooked(&at, run, true)
+                }
+                Run { state: RunState::Spring(index), .. } => {
+                    _ = engine.scene.runs.springs.remove(index as usize)
                 }
                 // A request with a lifetime runs on, but nothing else could ever end a held one.
                 record => {
@@ -71,6 +89,11 @@ impl<'a> Engine<'a> {
         {
             self.remove_run(slot, run);
         }
+        // What staggers had reserved goes back.
+        let playback = &mut self.scene.playbacks[slot];
+        let extra = (playback.reserved as usize).saturating_sub(at.program.width);
+        playback.reserved -= extra as u32;
+        self.scene.runs.spare += extra;
     }
 
     /// Visits the runs that a playback has now, skipping any that an earlier visit removes.
@@ -93,10 +116,13 @@ impl<'a> Engine<'a> {
     /// Frees a playback that has no runs left, and says how it ended.
     pub fn retire_playback(&mut self, slot: u32, outcome: EventKind) {
         let scene = &mut *self.scene;
-        scene.announce(scene.event_of(slot, outcome));
+        if !scene.playbacks[slot].hidden {
+            scene.announce(scene.event_of(slot, outcome));
+            scene.tallies[scene.playbacks[slot].handle.cue.0 as usize].live -= 1;
+        }
         let playback = &scene.playbacks[slot];
         let (owner, serial, extras) = (playback.owner, playback.handle.serial, playback.extras);
-        scene.runs.spare += self.library.program(playback.program).width;
+        scene.runs.spare += playback.reserved as usize;
         unlink(
             &mut scene.playbacks.records,
             &mut scene.targets.records[owner as usize].first_playback,
@@ -136,7 +162,7 @@ impl<'a> Engine<'a> {
         self.each_owned(owner, |engine, slot| {
             let scene = &mut *engine.scene;
             let policy = engine.library.program(scene.playbacks[slot].program).cue.on_owner_removed;
-            if policy == OwnerRemoved::Stop || owner == WORLD {
+            if policy == OwnerRemoved::Stop || owner == WORLD || scene.playbacks[slot].hidden {
                 return engine.stop(slot);
             }
             let (playbacks, targets) = (&mut scene.playbacks.records, &mut scene.targets.records);
@@ -205,6 +231,7 @@ impl<'a> Engine<'a> {
             scene.playbacks.timers[slot as usize].clock = after.cue.clock;
             let playback = &mut scene.playbacks[slot];
             (playback.program, playback.calls_to_skip) = (new, playback.calls_raised);
+            playback.reserved = after.width as u32;
             self.walk(&self.cursor(slot, 0.0), Next::Op(0), NONE);
             self.settle(slot);
         }

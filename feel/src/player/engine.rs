@@ -8,18 +8,19 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::behavior::States;
 use super::events::Events;
 use super::finished::Promise;
+use super::flashes::FlashLimiter;
 use super::links::NONE;
 use super::playbacks::{Playback, Playbacks};
 use super::reports::Reports;
 use super::runs::Runs;
 use super::service::Services;
-use super::targets::{Slot, Targets, WORLD};
+use super::targets::{Slot, Targets};
 use super::update::Agenda;
-use super::{Dropped, Event, EventKind, Handle, Overflow, Settings};
+use super::{Budgets, Dropped, Event, EventKind, Handle, Overflow, Settings};
 use crate::compile::Program;
 use crate::library::Library;
 use crate::time::Time;
-use crate::{Clock, CueId, Play, Role, Space, Target, Trigger};
+use crate::{Category, Clock, CueId, Mixing, Space, Target, Trigger};
 
 /// Hooks that keep queueing commands for one another are cut off after this many.
 const LONGEST_CHAIN: usize = 65_536;
@@ -33,15 +34,31 @@ pub(super) struct Scene {
     pub agenda: Agenda,
     pub events: Events,
     /// Seconds left, on the given clock.
-    pub cooldowns: IndexMap<(CueId, Slot), (f64, Clock), FxBuildHasher>,
-    /// Plays of each cue so far. Seeds come from these, so that no cue's draws depend on another's.
-    pub plays: Vec<u64>,
+    pub cooldowns: IndexMap<CooldownKey, (f64, Clock), FxBuildHasher>,
+    /// By cue.
+    pub tallies: Vec<Tally>,
+    pub budgets: Budgets,
+    /// By category.
+    pub comfort: [f32; Category::ALL.len()],
+    pub mixing: Mixing,
+    pub flashes: FlashLimiter,
+    pub large: Vec<Target>,
+    pub cameras: Vec<Target>,
+    /// The last playback to freeze the world, and when another's freeze was last in force.
+    pub freezers: (u64, f64),
+    pub skipped_freezes: u64,
+    /// How far each op had come in the playback that a restart is replacing.
+    pub carried: Vec<(u32, f64)>,
+    pub refusals: VecDeque<Event>,
+    /// Room to list a stagger's targets.
+    pub members: Vec<Slot>,
+    pub named_targets: Vec<Target>,
     pub last_serial: u64,
     pub seed: u64,
     pub space: Space,
     pub overflow: Overflow,
-    /// The playbacks next in line to be replaced, the oldest last.
-    pub oldest: Vec<Handle>,
+    /// The playbacks next in line to be replaced, with their priorities, the first last.
+    pub weakest: Vec<(u32, Handle)>,
     pub enabled: bool,
     pub commands: VecDeque<Command>,
     pub promises: FxHashMap<u64, Promise>,
@@ -51,6 +68,16 @@ pub(super) struct Scene {
     /// Room to sort a playback's runs by op, and playbacks by age.
     pub sorted_runs: Vec<(u32, u32, u32)>,
     pub sorted_playbacks: Vec<Handle>,
+}
+
+/// A cue, one of its ops or [`NONE`] for the whole of it, and whose cooldown it is.
+pub(super) type CooldownKey = (CueId, u32, Slot);
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    /// Seeds come from this, so that no cue's draws depend on another's.
+    pub plays: u64,
+    pub live: u32,
 }
 
 /// A change that a hook asks for, which waits until the hook has returned.
@@ -91,12 +118,24 @@ impl Scene {
             agenda: Agenda::new(&budgets),
             events: Events::new(budgets.events),
             cooldowns: IndexMap::with_capacity_and_hasher(2 * budgets.playbacks, FxBuildHasher),
-            plays: Vec::new(),
+            tallies: Vec::new(),
+            budgets,
+            comfort: [1.0; Category::ALL.len()],
+            mixing: Mixing::default(),
+            flashes: FlashLimiter::new(),
+            large: vec![Target::SCREEN],
+            cameras: vec![Target::CAMERA],
+            freezers: (0, 0.0),
+            skipped_freezes: 0,
+            carried: Vec::with_capacity(64),
+            refusals: VecDeque::with_capacity(32),
+            members: Vec::with_capacity(64),
+            named_targets: Vec::with_capacity(64),
             last_serial: 0,
             seed: settings.seed,
             space: settings.space,
             overflow: settings.overflow,
-            oldest: Vec::with_capacity(budgets.playbacks),
+            weakest: Vec::with_capacity(budgets.playbacks),
             enabled: true,
             commands: VecDeque::with_capacity(64),
             promises: FxHashMap::default(),
@@ -108,20 +147,21 @@ impl Scene {
         }
     }
 
-    #[inline]
-    pub fn play_of(&self, playback: u32) -> Play<'_> {
-        let playback = &self.playbacks[playback];
-        Play {
-            cause: &playback.cause,
-            extras: self
-                .playbacks
-                .extras
-                .get(playback.extras as usize)
-                .map_or(&[], |extras| extras),
-            intensity: playback.intensity,
-            owner_position: &self.targets.records[playback.owner as usize].position,
-            space: &self.space,
+    /// Seconds of a playback's clock between a moment in it and the end of the update.
+    pub fn late(&self, at: &Cursor) -> f64 {
+        let slot = at.playback as usize;
+        let (ahead, speed) =
+            (self.playbacks.now[slot] - at.time, self.playbacks.timers[slot].speed);
+        if ahead > 0.0 && speed > 0.0 && !self.agenda.is_skipping() { ahead / speed } else { 0.0 }
+    }
+
+    /// Gives `false` if there is no room for another.
+    pub fn start_cooldown(&mut self, key: CooldownKey, seconds: f64, clock: Clock) -> bool {
+        let has_room = self.cooldowns.len() < self.budgets.playbacks;
+        if has_room && self.cooldowns.insert(key, (seconds, clock)).is_none() {
+            self.targets.records[key.2.index()].pins += 1;
         }
+        has_room
     }
 
     #[inline(always)]
@@ -157,45 +197,6 @@ impl Scene {
         self.reports.once("targets", || {
             "the budget of targets is spent, so new ones get no effects".into()
         });
-    }
-
-    /// The storage of the target that `role` names for a playback. An ownerless one has the world's.
-    ///
-    /// `None` if the target has been removed, or if nothing has the role, which is reported.
-    #[inline]
-    pub fn resolve(&mut self, at: &Cursor, role: &Role) -> Option<u32> {
-        let playback = &self.playbacks[at.playback];
-        let target = match role {
-            Role::Owner => return (!playback.detached).then_some(playback.owner),
-            Role::Computed(callback) => (callback.0)(&self.play_of(at.playback)),
-            Role::Named(name) => {
-                let given = self.play_of(at.playback).role(name);
-                let Some(target) = given.or_else(|| self.targets.bound.get(&name.id()).copied())
-                else {
-                    let cue = &at.program.name;
-                    self.reports.once((cue, name), || {
-                        format!("cue `{cue}`: nothing has the role `{name}`; give it with `role` on the play, or `bind` it")
-                    });
-                    return None;
-                };
-                target
-            }
-        };
-        self.claim(target)
-    }
-
-    /// As [`Self::resolve`], for a leaf that has no effect on the world itself.
-    #[inline]
-    pub fn resolve_thing(&mut self, at: &Cursor, role: &Role, node_type: &str) -> Option<u32> {
-        let index = self.resolve(at, role)?;
-        if index == WORLD {
-            let cue = &at.program.name;
-            self.reports.once((cue, "no owner"), || {
-                format!("cue `{cue}`: `{node_type}` has nothing to act on; play the cue with `on(target)`")
-            });
-            return None;
-        }
-        Some(index)
     }
 }
 

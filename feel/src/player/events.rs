@@ -25,7 +25,7 @@ pub struct Event {
 }
 
 /// What happened. After `Started` comes exactly one of `Completed` and `Stopped`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum EventKind {
     /// A play was accepted.
@@ -38,6 +38,20 @@ pub enum EventKind {
     Refused(Refusal),
     /// A `call` node was reached. [`Player::event_name`] gives its name.
     Call(NameId),
+    /// A leaf of a withheld category was reached, and left for the game to act on or not.
+    Withheld(Withheld),
+}
+
+/// A leaf that did not play. [`Player::withheld_leaf`] gives its values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Withheld {
+    /// Its category.
+    pub category: crate::Category,
+    /// The intensity that it would have had.
+    pub intensity: f32,
+    pub(super) program: u32,
+    pub(super) revision: u32,
+    pub(super) op: u16,
 }
 
 impl Event {
@@ -70,7 +84,7 @@ impl Player {
     }
 }
 
-/// Calls queue apart from the rest, which therefore never push one out.
+/// Calls and withheld leaves queue apart from the rest, which therefore never push one out.
 pub(super) struct Events {
     lifecycle: VecDeque<Event>,
     /// Each with the number of lifecycle events that came before it.

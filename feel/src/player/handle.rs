@@ -68,10 +68,13 @@ pub enum Refusal {
     /// A budget is spent. Also reported, once.
     #[error("a budget is spent")]
     Budget,
+    /// The cue is at its `max_playing`.
+    #[error("the cue is playing as many times as it may")]
+    Cap,
 }
 
 impl Refusal {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::UnknownCue,
         Self::Invalid,
         Self::Disabled,
@@ -80,6 +83,7 @@ impl Refusal {
         Self::Overlap,
         Self::Chance,
         Self::Budget,
+        Self::Cap,
     ];
 }
 

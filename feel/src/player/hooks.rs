@@ -9,7 +9,7 @@ use super::runs::RunState;
 use super::walk::{Onward, Place};
 use crate::compile::{Action, Hold, Hooked, OPEN};
 use crate::time::EPSILON;
-use crate::{Easing, Rng};
+use crate::{Category, Easing, Rng};
 
 /// One run of a custom leaf.
 pub(super) struct HookRun {
@@ -23,6 +23,8 @@ pub(super) struct HookRun {
     rng: Rng,
     /// What `set_amount` is multiplied by.
     gain: Vec2,
+    /// A timed leaf's length, which its `start` may change.
+    seconds: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +43,14 @@ pub(super) enum Phase {
 impl<'a> Engine<'a> {
     pub fn start_hooked(&mut self, at: &Cursor<'a>, place: Place<'a>, hooked: &Hooked) -> Onward {
         let seconds = self.length(at, place);
+        let (scene, category) = (&*self.scene, place.op.category);
+        let is_over = at.time + seconds <= scene.playbacks.now[at.playback as usize] + EPSILON;
+        let is_passed_by = (scene.agenda.is_seeking() && is_over && hooked.binding.is_none())
+            || (scene.agenda.is_skipping() && !matches!(category, None | Some(Category::Motion)));
+        // One that steers a property runs anyway, since it may set its own length.
+        if is_passed_by || (scene.comfort_of(place.op) == 0.0 && hooked.binding.is_none()) {
+            return self.wait_instead(at, place);
+        }
         let phase = match &hooked.hold {
             None => Phase::Timed,
             Some(hold) if hold.attack > 0.0 => Phase::Attack,
@@ -60,9 +70,15 @@ impl<'a> Engine<'a> {
             fresh: true,
             rng,
             gain,
+            seconds,
         });
         self.scene.runs[run].state = RunState::Hooked(index as u32);
         self.hook(at, run, Hook::Start)?;
+        let seconds = if self.scene.playbacks[at.playback].instant {
+            0.0
+        } else {
+            self.hook_run(run).seconds
+        };
 
         match &hooked.hold {
             Some(_) if self.scene.playbacks[at.playback].released => {
@@ -201,9 +217,7 @@ impl<'a> Engine<'a> {
             easing.exact((at.time - began) / length) as f32
         };
         match (self.hook_run(run).phase, self.hold_of(at, run)) {
-            (Phase::Timed, _) => {
-                share(&Easing::Linear, record.start, at.program.ops[record.op as usize].seconds)
-            }
+            (Phase::Timed, _) => share(&Easing::Linear, record.start, self.hook_run(run).seconds),
             (Phase::Attack, Some(hold)) => share(&hold.attack_easing, record.start, hold.attack),
             (Phase::Release { began, from }, Some(hold)) => {
                 from * (1.0 - share(&hold.release_easing, began, hold.release))
@@ -220,23 +234,28 @@ impl<'a> Engine<'a> {
         let hook_run = self.hook_run(run);
         let dt = (at.time - hook_run.last).max(0.0) as f32;
         (hook_run.last, hook_run.fresh) = (at.time.max(hook_run.last), true);
+        let backwards = at.program.ops[self.scene.runs[run].op as usize].backwards;
+        let progress = if backwards { 1.0 - progress } else { progress };
         self.hook(at, run, Hook::Update { progress, dt }).map(drop)
     }
 
     /// Runs one hook, and gives its answer. `None` means that the playback has been stopped.
     fn hook(&mut self, at: &Cursor<'a>, run: u32, hook: Hook) -> Option<Option<bool>> {
-        let op = &at.program.ops[self.scene.runs[run].op as usize];
-        let Action::Hooked(hooked) = &op.action else {
+        let place = Place::of(at.program, &self.scene.runs[run]);
+        let Action::Hooked(hooked) = &place.op.action else {
             unreachable!("only a custom leaf has hooks")
         };
         let hook_run = self.hook_run(run);
         let (mut key, rng, gain) = (hook_run.key, hook_run.rng.clone(), hook_run.gain);
-        let mut context = Context::new(self.scene, self.library, *at, op, op.node_type, rng);
+        let mut context =
+            Context::new(self.scene, self.library, *at, place, place.op.node_type, rng);
         context.term = hooked.binding.is_some().then_some((run, gain));
         let answer = hooked.behavior.call(hook, self.states, &mut key, &mut context);
-        let rng = context.rng;
+        let (rng, seconds) = (context.rng, context.new_length);
         let hook_run = self.hook_run(run);
         (hook_run.key, hook_run.rng) = (key, rng);
+        hook_run.seconds =
+            seconds.filter(|_| matches!(hook, Hook::Start)).unwrap_or(hook_run.seconds);
         (!self.is_halted(at)).then_some(answer)
     }
 

@@ -7,11 +7,11 @@ use super::runs::RunState;
 use super::targets::WORLD;
 use super::terms::{Share, Term};
 use super::walk::{Onward, Place};
-use super::{Context, EventKind};
+use super::{Context, EventKind, Withheld};
 use crate::compile::{Action, Binding, CallHook, Cycle, Next, OPEN, Route, TimeAction};
 use crate::describe::{Checker, Closure, Field, Limits, MAX_MAGNITUDE};
 use crate::time::{freeze_for, scale_by};
-use crate::{Name, Property, Rgba, Rng};
+use crate::{Category, Name, Property, Rng};
 
 impl<'a> Engine<'a> {
     /// A wait, or an envelope that ends by itself.
@@ -75,67 +75,130 @@ impl<'a> Engine<'a> {
         state: RunState,
         binding: Option<&Binding>,
     ) -> u32 {
-        let Some(binding) = binding else { return self.add_run(at, place, state) };
-        let (mut term, mut share) = (self.bare_term(at, place), Share::NOTHING);
-        self.bind(at, place, binding, &mut term, &mut share);
-        let run = self.add_run_with(at, place, state, term, share);
-        self.scene.evaluate(self.library, run);
-        if binding.route == Route::Named {
-            self.paint(at, place, binding, run);
+        if let Some(binding) = binding
+            && let Some(host) = self.host_of(at, place, binding)
+            && let Some(amount) = self.amount_on(at, place, binding, host)
+        {
+            self.add_share(at, place, state, binding, host, amount)
+        } else {
+            self.add_run(at, place, state)
         }
-        run
     }
 
-    /// Gives a term its host, and its amount in the world's units.
     #[inline(always)]
-    fn bind(
+    pub fn host_of(&mut self, at: &Cursor, place: Place, binding: &Binding) -> Option<u32> {
+        match binding.drive.property {
+            Property::Number(_) | Property::Vector(_) | Property::Tint(_) => {
+                self.scene.resolve(at, place, &binding.drive.target)
+            }
+            _ => self.scene.resolve_thing(at, place, &binding.drive.target),
+        }
+    }
+
+    /// A drive's amount in the world's units, before the playback's intensity.
+    #[inline(always)]
+    pub fn amount_on(
         &mut self,
         at: &Cursor,
         place: Place,
         binding: &Binding,
-        term: &mut Term,
-        share: &mut Share,
-    ) {
+        host: u32,
+    ) -> Option<Vec2> {
         let (scene, drive) = (&mut *self.scene, &binding.drive);
-        let host = match drive.property {
-            Property::Number(_) | Property::Vector(_) | Property::Tint(_) => {
-                scene.resolve(at, &drive.target)
-            }
-            _ => scene.resolve_thing(at, &drive.target, place.op.node_type),
-        };
-        let Some(host) = host else { return };
-        let amount = binding.fixed.unwrap_or_else(|| drive.aimed(&scene.play_of(at.playback)));
+        let mut amount =
+            binding.fixed.unwrap_or_else(|| drive.aimed(&scene.play_at(at.playback, place)));
         if binding.fixed.is_none() && !amount.is_finite() {
-            return scene.fail(
-                at,
-                place.op.node_type,
-                "a callback gave a number that is not finite",
-            );
+            scene.fail(at, place.op.node_type, "a callback gave a number that is not finite");
+            return None;
         }
-        let (playback, space) = (&scene.playbacks[at.playback], &scene.space);
-        let length = space.unit() * playback.cause.size * scene.targets.records[host as usize].size;
-        let units = match binding.route {
-            Route::Position => vec2(length, length * space.down()),
-            Route::Rotation => Vec2::splat(space.down()),
-            _ => Vec2::ONE,
-        };
-        let intensity = if drive.uses_intensity { playback.intensity } else { 1.0 };
-        term.amount = bounded(amount * intensity * units);
-        term.shape = binding.shape_ids[0];
-        share.host = 2 * host + u32::from(binding.route == Route::Named);
-        share.route = binding.route;
+        if let Some(scope) = place.op.scope.as_ref().filter(|_| drive.uses_intensity) {
+            amount *= scope.intensity(&scene.play_at(at.playback, place));
+        }
+        let size =
+            scene.playbacks[at.playback].cause.size * scene.targets.records[host as usize].size;
+        let (length, down) = (scene.space.unit() * size, scene.space.down());
+        Some(bounded(
+            amount
+                * match binding.route {
+                    Route::Position => vec2(length, length * down),
+                    Route::Rotation => Vec2::splat(down),
+                    _ => Vec2::ONE,
+                },
+        ))
     }
 
-    fn paint(&mut self, at: &Cursor, place: Place, binding: &Binding, run: u32) {
-        let color = binding
-            .drive
-            .color
-            .as_ref()
-            .map_or(Rgba::WHITE, |color| color.resolve(&self.scene.play_of(at.playback)));
+    /// Adds a run that contributes to `host`.
+    #[inline(always)]
+    pub fn add_share(
+        &mut self,
+        at: &Cursor,
+        place: Place,
+        state: RunState,
+        binding: &Binding,
+        host: u32,
+        amount: Vec2,
+    ) -> u32 {
+        let (scene, op) = (&*self.scene, place.op);
+        let intensity =
+            if binding.drive.uses_intensity { scene.playbacks[at.playback].intensity } else { 1.0 };
+        let carried = scene
+            .carried
+            .iter()
+            .find(|(index, _)| *index == place.index)
+            .map_or(0.0, |(_, phase)| *phase);
+        let origin = if op.backwards { at.time + op.seconds } else { at.time - carried };
+        let term = Term {
+            origin,
+            amount,
+            shape: binding.shape_ids[0],
+            gain: intensity * scene.comfort_of(op),
+            ..self.bare_term(at, place)
+        };
+        let is_named = binding.route == Route::Named;
+        let share = Share {
+            host: 2 * host + u32::from(is_named),
+            source: at.playback << 3 | binding.route as u32,
+            ..Share::NOTHING
+        };
+        let run = self.add_run_with(at, place, state, term, share);
+        if is_named {
+            self.scene.runs.name(run);
+            self.paint(at, place, binding, run);
+        }
+        self.scene.evaluate(self.library, run);
+        run
+    }
+
+    /// Gives a level or value its drive's colour.
+    pub fn paint(&mut self, at: &Cursor, place: Place, binding: &Binding, run: u32) {
+        let Some(color) = binding.drive.color.as_ref().filter(|_| binding.route == Route::Named)
+        else {
+            return;
+        };
+        let color = color.resolve(&self.scene.play_at(at.playback, place));
         match color.check(Limits::ANY, &mut Checker::default()) {
-            Ok(()) => self.scene.runs.set_color(run, color),
+            Ok(()) => self.scene.runs.named[run as usize].color = color,
             Err(problem) => self.scene.fail(at, place.op.node_type, problem.message),
         }
+    }
+
+    /// Hands a leaf to the game as an event, and lets its time pass.
+    #[cold]
+    pub fn withhold(&mut self, at: &Cursor<'a>, place: Place<'a>, category: Category) -> Onward {
+        let scene = &mut *self.scene;
+        if !scene.agenda.is_jumping() {
+            let (program, intensity) =
+                (scene.playbacks[at.playback].program, scene.play_at(at.playback, place).intensity);
+            let withheld = Withheld {
+                category,
+                intensity,
+                program,
+                revision: at.program.revision,
+                op: place.index as u16,
+            };
+            scene.raise(scene.event_at(at.playback, place, EventKind::Withheld(withheld)));
+        }
+        self.wait_instead(at, place)
     }
 
     pub fn call(
@@ -153,14 +216,14 @@ impl<'a> Engine<'a> {
             }
             playback.calls_raised = playback.calls_raised.saturating_add(1);
         }
-        self.scene.raise(self.scene.event_of(at.playback, EventKind::Call(event.id())));
+        self.scene.raise(self.scene.event_at(at.playback, place, EventKind::Call(event.id())));
         if let Some(closure) = closure {
             let rng = Rng::new(self.seed(at, place));
             (closure.0)(&mut Context::new(
                 self.scene,
                 self.library,
                 *at,
-                place.op,
+                place,
                 event.as_str(),
                 rng,
             ));
@@ -184,25 +247,37 @@ impl<'a> Engine<'a> {
         if seconds == 0.0 || (seconds == OPEN && scene.playbacks[at.playback].released) {
             return place.done();
         }
+        if scene.agenda.is_skipping() || (scene.agenda.is_seeking() && seconds != OPEN) {
+            return self.wait_instead(at, place);
+        }
+        let comfort = scene.comfort_of(place.op);
         let mut request = match &action.scale {
-            Some(scale) => scale_by(scale.resolve(&scene.play_of(at.playback))),
+            Some(scale) => {
+                let scale = scale.resolve(&scene.play_at(at.playback, place));
+                scale_by(if comfort == 1.0 { scale } else { 1.0 + (scale - 1.0) * comfort })
+            }
             None => freeze_for(0.0),
         };
-        let speed = scene.playbacks.timers[at.playback as usize].speed;
+        let speed = scene.playbacks[at.playback].rate;
         let live = &mut request.0;
         live.life =
             if seconds == OPEN { OPEN } else { (seconds / speed).min(MAX_MAGNITUDE.into()) };
+        if action.scale.is_none() {
+            let serial = scene.playbacks[at.playback].handle.serial;
+            let allowed = action.essential || action.target.is_some() || scene.may_freeze(serial);
+            live.spent_at = if allowed { live.life * f64::from(comfort) } else { 0.0 };
+        }
         (live.key, live.label) = (Some(action.key.clone()), action.label.clone());
         live.ramp = action.ramp.clone().map(|mut ramp| {
             (ramp.attack, ramp.release) = (ramp.attack / speed, ramp.release / speed);
             ramp
         });
         for role in &action.excluded {
-            let index = scene.resolve(at, role).filter(|index| *index != WORLD);
+            let index = scene.resolve(at, place, role).filter(|index| *index != WORLD);
             live.excluded.extend(index.map(|index| scene.targets.records[index as usize].name));
         }
         if let Some(role) = &action.target {
-            let Some(index) = scene.resolve_thing(at, role, node_type) else {
+            let Some(index) = scene.resolve_thing(at, place, role) else {
                 return self.wait_instead(at, place);
             };
             live.target = Some(scene.targets.records[index as usize].name);
@@ -223,13 +298,15 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Keeps the cue's length when a time leaf can make no request.
-    fn wait_instead(&mut self, at: &Cursor<'a>, place: Place<'a>) -> Onward {
-        if place.op.seconds == OPEN {
-            self.add_run(at, place, RunState::Span);
-            return None;
+    /// Lets a leaf's time pass with nothing shown. If it is held, that is until release and its tail.
+    pub fn wait_instead(&mut self, at: &Cursor<'a>, place: Place<'a>) -> Onward {
+        if place.op.seconds != OPEN {
+            return self.start_span(at, place, None);
+        } else if self.scene.playbacks[at.playback].released {
+            return place.done();
         }
-        self.start_span(at, place, None)
+        self.add_run(at, place, RunState::Span);
+        None
     }
 }
 

@@ -23,6 +23,10 @@ impl Motion {
         }
     }
 
+    pub fn is_placed(&self) -> bool {
+        self.placed_after.is_some()
+    }
+
     pub fn teleport(&mut self, new: Vec2, updates: u64) {
         let teleports = self.teleports.wrapping_add(1);
         *self = Self { placed_after: Some(updates as u32), from: new, came: Vec2::ZERO, teleports };

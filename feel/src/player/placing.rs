@@ -164,6 +164,30 @@ impl Player {
         self.scene.targets.bound.insert(role.into(), target.into());
     }
 
+    /// Makes `targets` the ones that a `stagger` means by `role`, in plays that do not give that role.
+    pub fn bind_group<T: Into<Target>>(
+        &mut self,
+        role: impl Into<NameId>,
+        targets: impl IntoIterator<Item = T>,
+    ) {
+        let group = self.scene.targets.groups.entry(role.into()).or_default();
+        group.clear();
+        group.extend(targets.into_iter().map(Into::into));
+    }
+
+    /// Another camera, with a pose of its own, as for a split screen. It outlives level changes.
+    ///
+    /// A play picks it with `.role("camera", camera)`. Impulses reach every camera, by its
+    /// distance from wherever it was last placed.
+    pub fn add_camera(&mut self) -> Target {
+        let camera = self.add_target();
+        self.keep(camera);
+        let scene = &mut self.scene;
+        scene.cameras.retain(|other| scene.targets.find(*other).is_some());
+        scene.cameras.push(camera);
+        camera
+    }
+
     /// The target that is bound to `role`.
     pub fn bound(&self, role: impl Into<NameId>) -> Option<Target> {
         self.scene.targets.bound.get(&role.into()).copied()
@@ -202,7 +226,7 @@ impl Player {
         );
         let scene = &mut self.scene;
         scene.time.clear();
-        scene.cooldowns.retain(|(_, owner), (_, clock)| {
+        scene.cooldowns.retain(|(.., owner), (_, clock)| {
             let index = scene.targets.find((*owner).into()).filter(|_| *clock != Clock::Ui);
             index.map(|index| scene.targets.records[index as usize].pins -= 1).is_none()
         });

@@ -3,15 +3,15 @@
 use super::engine::{Cursor, Engine, Scene};
 use super::links::{NONE, lead};
 use super::playbacks::{Playback, Timer};
-use super::{Event, EventKind, Handle, Overflow, Refusal};
+use super::{Event, EventKind, Handle, Refusal};
 use crate::compile::{Next, OPEN, Program};
-use crate::describe::{Checker, Field, Limits};
+use crate::describe::Limits;
 use crate::error::excerpt;
 use crate::library::Library;
 use crate::name::suggestion;
 use crate::random::derive;
 use crate::trigger::Extra;
-use crate::{CueId, Overlap, Rng, Target, Trigger};
+use crate::{Clock, CueId, Overlap, Rng, Target, Trigger};
 
 impl Engine<'_> {
     /// `name` is how the game named the cue, if not by its id.
@@ -20,7 +20,14 @@ impl Engine<'_> {
             self.scene.report_unknown(self.library, cue, name);
             return Handle::refused(cue, Refusal::UnknownCue);
         };
-        self.try_play(cue, program, trigger).unwrap_or_else(|why| self.refuse(cue, trigger, why))
+        let program = if trigger.backwards {
+            self.library.program(program).mirror.unwrap_or(program)
+        } else {
+            program
+        };
+        let played = self.try_play(cue, program, trigger);
+        self.scene.carried.clear();
+        played.unwrap_or_else(|why| self.refuse(cue, trigger, why))
     }
 
     #[inline(always)]
@@ -44,14 +51,19 @@ impl Engine<'_> {
             return Err(Refusal::Disabled);
         }
         let cools = options.cooldown > 0.0;
-        if cools && scene.cooldowns.contains_key(&(cue, scene.targets.slot(owner))) {
+        if cools
+            && scene
+                .cooldowns
+                .get(&(cue, NONE, scene.targets.slot(owner)))
+                .is_some_and(|(left, _)| *left > crate::time::EPSILON)
+        {
             return Err(Refusal::Cooldown);
         }
         if options.overlap == Overlap::Ignore && self.live_on(owner, cue).is_some() {
             return Err(Refusal::Overlap);
         }
 
-        let plays = &mut self.scene.plays[cue.0 as usize];
+        let plays = &mut self.scene.tallies[cue.0 as usize].plays;
         *plays += 1;
         let seed =
             trigger.seed.unwrap_or_else(|| derive(self.scene.seed ^ program.name.id().0, *plays));
@@ -61,60 +73,45 @@ impl Engine<'_> {
         }
         let intensity = trigger.intensity.unwrap_or_else(|| options.intensity.draw(&mut rng));
 
-        if cools && self.scene.cooldowns.len() >= self.scene.playbacks.budget {
-            return Err(self.over_budget());
-        }
         while options.overlap == Overlap::Restart
             && let Some(older) = self.live_on(owner, cue)
         {
+            self.carry_over(older, program_index);
             self.stop(older);
         }
-        if !self.has_room(program) {
+        if let Some(cap) = options.max_playing {
+            self.keep_within_cap(cue, cap)?;
+        }
+        if !self.has_room(program.width) {
             self.make_room(program)?;
         }
-
-        let extras = if trigger.extras.is_empty() { NONE } else { self.keep_extras(trigger) };
-        let scene = &mut *self.scene;
-        if cools {
-            scene
-                .cooldowns
-                .insert((cue, scene.targets.slot(owner)), (options.cooldown.into(), options.clock));
-            scene.targets.records[owner as usize].pins += 1;
+        let cooldown = (cue, NONE, self.scene.targets.slot(owner));
+        if cools && !self.scene.start_cooldown(cooldown, options.cooldown.into(), options.clock) {
+            self.over_budget();
+            return Err(Refusal::Budget);
         }
-        scene.runs.spare -= program.width;
-        scene.last_serial += 1;
-        let slot = scene.playbacks.vacancy();
-        let handle = Handle { serial: scene.last_serial, slot, cue };
-        let record = &mut scene.targets.records[owner as usize];
-        let retiring = record.retiring;
-        let playback = Playback {
-            handle,
-            cause: trigger.cause,
-            seed,
-            intensity,
-            program: program_index,
-            owner,
-            links: lead(&mut scene.playbacks.records, &mut record.first_playback, slot),
-            extras,
-            first_run: NONE,
-            recent_cycles: 0,
-            calls_raised: 0,
-            calls_to_skip: 0,
-            released: retiring,
-            halted: false,
-            detached: false,
-            instant: trigger.duration == Some(0.0),
-            newborn: scene.agenda.is_open(),
-        };
-        let speed = trigger
-            .duration
-            .filter(|seconds| *seconds > 0.0)
-            .map_or(1.0, |seconds| program.seconds / f64::from(seconds));
-        scene
-            .playbacks
-            .fill(playback, Timer { wake: f64::INFINITY, speed, pace: 0, clock: options.clock });
-        scene.announce(scene.event_of(slot, EventKind::Started));
+        // The line of playbacks to replace is by priority, and this one might belong at its front.
+        if self.scene.weakest.first().is_some_and(|(priority, _)| options.priority < *priority) {
+            self.scene.weakest.clear();
+        }
 
+        let playback = Playback {
+            intensity,
+            rate: trigger
+                .duration
+                .filter(|seconds| *seconds > 0.0)
+                .map_or(1.0, |seconds| program.seconds / f64::from(seconds)),
+            instant: trigger.duration == Some(0.0),
+            reserved: program.width as u32,
+            withheld: program.withheld.changed(trigger.withheld, trigger.accepted),
+            extras: if trigger.extras.is_empty() { NONE } else { self.keep_extras(trigger) },
+            released: self.scene.targets.records[owner as usize].retiring,
+            ..Playback::new(trigger.cause, program_index, owner, seed)
+        };
+        let handle = self.add_playback(playback, cue, options.clock);
+        let (scene, slot) = (&mut *self.scene, handle.slot);
+        scene.tallies[cue.0 as usize].live += 1;
+        scene.announce(scene.event_of(slot, EventKind::Started));
         self.walk(
             &Cursor { playback: slot, program, time: 0.0, releasing: false },
             Next::Op(0),
@@ -122,6 +119,30 @@ impl Engine<'_> {
         );
         self.settle(slot);
         Ok(handle)
+    }
+
+    #[inline(always)]
+    fn add_playback(&mut self, mut playback: Playback, cue: CueId, clock: Clock) -> Handle {
+        let scene = &mut *self.scene;
+        scene.runs.spare -= playback.reserved as usize;
+        scene.last_serial += 1;
+        let slot = scene.playbacks.vacancy();
+        let first = &mut scene.targets.records[playback.owner as usize].first_playback;
+        playback.links = lead(&mut scene.playbacks.records, first, slot);
+        playback.handle = Handle { serial: scene.last_serial, slot, cue };
+        playback.newborn = scene.agenda.is_open();
+        scene
+            .playbacks
+            .fill(playback, Timer { wake: f64::INFINITY, speed: playback.rate, pace: 0, clock });
+        playback.handle
+    }
+
+    /// A playback on `host` that the game does not see, with the program and clock of `source`.
+    pub fn add_hidden(&mut self, source: u32, host: u32, seed: u64) -> u32 {
+        let clock = self.scene.playbacks.timers[source as usize].clock;
+        let cause = crate::on(self.scene.targets.records[host as usize].name).cause;
+        let playback = Playback::new(cause, self.scene.playbacks[source].program, host, seed);
+        self.add_playback(Playback { hidden: true, ..playback }, CueId::UNKNOWN, clock).slot
     }
 
     #[inline(always)]
@@ -133,7 +154,11 @@ impl Engine<'_> {
             Some(seconds) if seconds > 0.0 && program.seconds == 0.0 => {
                 Some("it takes no time, so it cannot be stretched")
             }
-            _ => None,
+            _ if !trigger.backwards || program.backwards => None,
+            _ if program.seconds == OPEN => {
+                Some("it lasts until release, so it cannot play backwards")
+            }
+            _ => Some("a hook can play a cue backwards only once the game has"),
         });
         let cue = &program.name;
         if let Some(fault) = fault {
@@ -153,8 +178,7 @@ impl Engine<'_> {
             if let Some(unfit) = readers.find(|used| !(used.fits)(amount, used.limits)) {
                 let name = &unfit.name;
                 self.scene.reports.once((cue, name, "param"), || {
-                    let why = amount.check(unfit.limits, &mut Checker::default()).err();
-                    let why = why.map_or("is of the wrong sort".into(), |problem| problem.message);
+                    let why = unfit.fault(amount).unwrap_or_default();
                     format!("cue `{cue}` was not played: its parameter `{name}` {why}")
                 });
                 return Err(Refusal::Invalid);
@@ -200,49 +224,6 @@ impl Engine<'_> {
         oldest
     }
 
-    #[inline]
-    fn has_room(&self, program: &Program) -> bool {
-        self.scene.playbacks.count() < self.scene.playbacks.budget
-            && self.scene.runs.spare >= program.width
-    }
-
-    #[cold]
-    fn make_room(&mut self, program: &Program) -> Result<(), Refusal> {
-        let could_fit = program.width <= self.scene.runs.budget;
-        while !self.has_room(program) {
-            let refusal = self.over_budget();
-            if self.scene.overflow == Overflow::DropNewest || !could_fit {
-                return Err(refusal);
-            }
-            let oldest = self.oldest_playback().ok_or(refusal)?;
-            self.stop(oldest);
-        }
-        Ok(())
-    }
-
-    /// Sorts the live playbacks only when the last sorted batch has run out.
-    fn oldest_playback(&mut self) -> Option<u32> {
-        let scene = &mut *self.scene;
-        for _ in 0..2 {
-            if let Some(slot) = std::iter::from_fn(|| scene.oldest.pop())
-                .find_map(|handle| scene.playbacks.find(handle))
-            {
-                return Some(slot);
-            }
-            scene.oldest.extend(scene.playbacks.live().map(|playback| playback.handle));
-            scene.oldest.sort_unstable_by_key(|handle| std::cmp::Reverse(handle.serial));
-        }
-        None
-    }
-
-    fn over_budget(&mut self) -> Refusal {
-        self.scene.dropped.playbacks += 1;
-        self.scene.reports.once("playbacks", || {
-            "too many cues are playing; raise `Budgets` to keep them all".into()
-        });
-        Refusal::Budget
-    }
-
     #[inline(never)]
     fn refuse(&mut self, cue: CueId, trigger: &Trigger, why: Refusal) -> Handle {
         let (scene, cause) = (&mut *self.scene, &trigger.cause);
@@ -255,14 +236,11 @@ impl Engine<'_> {
             .unwrap_or_default();
         let value = if cause.value.is_finite() { cause.value } else { 0.0 };
         let owner = Some(cause.owner).filter(|owner| *owner != Target::WORLD);
-        scene.announce(Event {
-            kind: EventKind::Refused(why),
-            handle,
-            owner,
-            position,
-            value,
-            tag: cause.tag,
-        });
+        let event =
+            Event { kind: EventKind::Refused(why), handle, owner, position, value, tag: cause.tag };
+        scene.announce(event);
+        scene.refusals.truncate(31);
+        scene.refusals.push_front(event);
         if why == Refusal::OwnerGone {
             let name = self.library.name(cue);
             scene.reports.once((cue, why), || format!("cue `{name}` was not played: {why}"));

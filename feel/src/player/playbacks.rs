@@ -3,8 +3,9 @@
 use slab::Slab;
 
 use super::Handle;
-use super::links::{Linked, Links, put};
+use super::links::{Linked, Links, NONE, put};
 use crate::Clock;
+use crate::comfort::Categories;
 use crate::time::EPSILON;
 use crate::trigger::{Cause, Extras};
 
@@ -14,6 +15,16 @@ pub(super) struct Playback {
     pub handle: Handle,
     pub cause: Cause,
     pub seed: u64,
+    /// Authored seconds to each second of its clock, from retiming alone.
+    pub rate: f64,
+    pub released_at: f64,
+    pub speed: f32,
+    /// The runs that it has reserved.
+    pub reserved: u32,
+    pub withheld: Categories,
+    pub paused: bool,
+    /// It holds a lasting spring, and the game does not see it.
+    pub hidden: bool,
     pub intensity: f32,
     pub program: u32,
     pub owner: u32,
@@ -34,6 +45,39 @@ pub(super) struct Playback {
     pub instant: bool,
     /// It was made during this update, and gets none of its time.
     pub newborn: bool,
+}
+
+impl Playback {
+    /// One that has not begun. Its handle and links come when it is added.
+    #[inline(always)]
+    pub fn new(cause: Cause, program: u32, owner: u32, seed: u64) -> Self {
+        Self {
+            handle: Handle::default(),
+            cause,
+            seed,
+            rate: 1.0,
+            released_at: 0.0,
+            speed: 1.0,
+            reserved: 1,
+            withheld: Categories::default(),
+            paused: false,
+            hidden: false,
+            intensity: 1.0,
+            program,
+            owner,
+            links: Links::LOOSE,
+            extras: NONE,
+            first_run: NONE,
+            recent_cycles: 0,
+            calls_raised: 0,
+            calls_to_skip: 0,
+            released: false,
+            halted: false,
+            detached: false,
+            instant: false,
+            newborn: false,
+        }
+    }
 }
 
 impl Linked for Playback {
@@ -121,6 +165,14 @@ impl Playbacks {
         let timer = &mut self.timers[slot as usize];
         (timer.wake, timer.speed, timer.pace) = (f64::INFINITY, 0.0, 0);
         self.free.push(slot);
+    }
+
+    /// Pauses a playback or changes its speed.
+    pub fn set_pace(&mut self, slot: u32, change: impl FnOnce(&mut Playback)) {
+        let playback = &mut self.records[slot as usize];
+        change(playback);
+        self.timers[slot as usize].speed =
+            if playback.paused { 0.0 } else { playback.rate * f64::from(playback.speed) };
     }
 
     /// Once none is live, forgets the slots, so that updates stop paying for the busiest moment.

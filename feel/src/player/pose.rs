@@ -8,9 +8,11 @@ use wide::f32x4;
 use super::engine::Scene;
 use super::links::NONE;
 use super::terms::Term;
+use super::walk::Place;
 use super::{Handle, Player};
 use crate::compile::Shape;
 use crate::describe::MAX_MAGNITUDE;
+use crate::library::Library;
 use crate::{NameId, Play, Property, Rgba, Target};
 
 /// What cues add to a target's drawing. The game's own transform is never touched.
@@ -66,6 +68,7 @@ pub struct Contribution<'a> {
     pub amount: Vec2,
     shape: &'a Shape,
     scene: &'a Scene,
+    library: &'a Library,
     run: u32,
 }
 
@@ -76,7 +79,7 @@ impl<'a> Contribution<'a> {
 
     /// The drive's colour, or white.
     pub fn color(&self) -> Rgba {
-        let color = self.scene.runs.colors.get(self.run as usize);
+        let color = self.scene.runs.named.get(self.run as usize).map(|named| &named.color);
         color.filter(|_| self.property.name().is_some()).copied().unwrap_or(Rgba::WHITE)
     }
 
@@ -96,14 +99,24 @@ impl<'a> Contribution<'a> {
         self.term().seed
     }
 
-    /// The playback that it belongs to.
+    /// The playback that it belongs to. A lasting spring has one of its own, which names no cue.
     pub fn handle(&self) -> Handle {
         self.scene.playbacks[self.term().playback].handle
     }
 
     /// That playback's arguments.
     pub fn play(&self) -> Play<'a> {
-        self.scene.play_of(self.term().playback)
+        self.scene.play_at(self.term().playback, self.place())
+    }
+
+    /// The type of the leaf that it comes from, such as `squash`.
+    pub fn node_type(&self) -> &'static str {
+        self.place().op.node_type
+    }
+
+    fn place(&self) -> Place<'a> {
+        let program = self.library.program(self.scene.playbacks[self.term().playback].program);
+        Place::of(program, &self.scene.runs[self.run])
     }
 }
 
@@ -116,21 +129,23 @@ impl Scene {
     }
 
     #[inline(always)]
-    pub(super) fn pose(&self, target: Target) -> Pose {
+    pub(super) fn pose(&self, library: &Library, target: Target) -> Pose {
         match self.first_share(target, 0) {
             NONE => Pose::NEUTRAL,
-            first => self.fold(first),
+            first => self.fold(library, first),
         }
     }
 
     #[inline(always)]
-    fn fold(&self, first: u32) -> Pose {
+    fn fold(&self, library: &Library, first: u32) -> Pose {
         let (mut sum, mut product, mut divisor) = (f32x4::ZERO, f32x4::ONE, f32x4::ONE);
         let mut next = first;
+        let (mut any_source, mut every_source) = (0, u32::MAX);
         while let Some(share) = self.runs.shares.get(next as usize) {
             next = share.links.next;
+            (any_source, every_source) = (any_source | share.source, every_source & share.source);
             let Vec2 { x, y } = share.value;
-            let (amount, lanes) = (f32x4::from([x, y, x, x]), share.route.lanes());
+            let (amount, lanes) = (f32x4::from([x, y, x, x]), share.route().lanes());
             sum += amount * lanes.add;
             let factor = (f32x4::ONE + amount * lanes.multiply).fast_max(lanes.floor);
             product *= factor;
@@ -143,13 +158,15 @@ impl Scene {
         let [scale_x, scale_y, opacity, shown] =
             product.simd_lt(limit).select(product, limit).to_array();
         let [x, y, rotation, _] = sum.to_array();
-        Pose {
+        let pose = Pose {
             offset: self.space.snapped(vec2(x, y)),
             rotation,
             scale: vec2(scale_x, scale_y),
             opacity,
             visible: shown > 0.5,
-        }
+        };
+        let is_crowded = (any_source ^ every_source) >> 3 != 0;
+        if is_crowded { self.mixed(library, first, pose) } else { pose }
     }
 }
 
@@ -157,7 +174,7 @@ impl Player {
     /// What cues add to `target` now. It is exactly neutral when none acts on it.
     #[inline(always)]
     pub fn pose(&self, target: impl Into<Target>) -> Pose {
-        self.scene.pose(target.into())
+        self.scene.pose(&self.library, target.into())
     }
 
     /// What cues add to the main camera now. For another, convert its [`pose`](Self::pose).
@@ -170,7 +187,14 @@ impl Player {
         let scene = &self.scene;
         scene.runs.shares_from(scene.first_share(target, list)).map(move |(run, share)| {
             let shape = &self.library.shapes[scene.runs.terms[run as usize].shape as usize];
-            Contribution { property: &shape.property, amount: share.value, shape, scene, run }
+            Contribution {
+                property: &shape.property,
+                amount: share.value,
+                shape,
+                scene,
+                library: &self.library,
+                run,
+            }
         })
     }
 

@@ -46,6 +46,16 @@ pub(super) enum RunState {
     },
     Time(TimeHandle),
     Hooked(u32),
+    /// One target of a stagger. It waits its turn while `end` is finite.
+    Member(super::Slot),
+    Spring(u32),
+}
+
+/// What only the shares that are levels or values have.
+#[derive(Clone, Copy)]
+pub(super) struct Named {
+    pub color: Rgba,
+    pub gate: super::FlashGate,
 }
 
 impl Linked for Run {
@@ -63,14 +73,13 @@ pub(super) struct Runs {
     pub records: Vec<Run>,
     pub terms: Vec<Term>,
     pub shares: Vec<Share>,
-    /// Of the terms that are levels or values.
-    pub colors: Vec<Rgba>,
+    pub named: Vec<Named>,
+    pub springs: Slab<super::springs::Spring>,
     pub hooked: Slab<HookRun>,
     free: Vec<u32>,
     stamp: u32,
     /// Room that no playback has reserved.
     pub spare: usize,
-    pub budget: usize,
 }
 
 impl Runs {
@@ -79,12 +88,12 @@ impl Runs {
             records: Vec::with_capacity(budget),
             terms: Vec::with_capacity(budget),
             shares: Vec::with_capacity(budget),
-            colors: Vec::with_capacity(budget),
+            named: Vec::with_capacity(budget),
+            springs: Slab::with_capacity(budget.min(4096)),
             hooked: Slab::with_capacity(budget),
             free: Vec::with_capacity(budget),
             stamp: 0,
             spare: budget,
-            budget,
         }
     }
 
@@ -131,11 +140,13 @@ impl Runs {
         self.free.push(index);
     }
 
-    pub fn set_color(&mut self, index: u32, color: Rgba) {
-        if self.colors.len() <= index as usize {
-            self.colors.resize(index as usize + 1, color);
+    /// Gives a new level or value a fresh record.
+    pub fn name(&mut self, index: u32) {
+        let fresh = Named { color: Rgba::WHITE, gate: Default::default() };
+        if self.named.len() <= index as usize {
+            self.named.resize(index as usize + 1, fresh);
         }
-        self.colors[index as usize] = color;
+        self.named[index as usize] = fresh;
     }
 
     /// The shares of the list that starts at `first`, with their indices.

@@ -13,14 +13,14 @@ pub struct Settings {
     pub space: Space,
     /// The size of each pool.
     pub budgets: Budgets,
-    /// What a play does when the playbacks' or the runs' budget is spent.
+    /// What a play does when a budget or its cue's `max_playing` is reached, priorities aside.
     pub overflow: Overflow,
 }
 
 /// The size of each pool, from 1 to 16,777,216. Room is reserved at the start and never grows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budgets {
-    /// Live playbacks, and separately running cooldowns.
+    /// Live playbacks and lasting springs, and separately running cooldowns.
     pub playbacks: usize,
     /// Live leaves, waits and loops. A playback reserves the most that it can have at once.
     pub runs: usize,
@@ -59,6 +59,12 @@ pub enum Overflow {
 pub struct Counts {
     /// Playbacks.
     pub playing: usize,
+    /// Lasting springs and traumas that are moving or away from nothing.
+    pub springs: usize,
+    /// Freezes skipped by crowd mixing since the start.
+    pub skipped_freezes: u64,
+    /// Times since the start that the flash limiter has held a source down for a frame.
+    pub softened_flashes: u64,
     /// Leaves, waits and loops.
     pub runs: usize,
     /// Targets with storage, the built-in ones aside.

@@ -60,6 +60,8 @@ pub(super) struct Record {
     pub live: bool,
     pub enabled: bool,
     pub retiring: bool,
+    /// Its flashes are limited.
+    pub large: bool,
     /// Outlives a level change.
     pub persistent: bool,
     last_used: f64,
@@ -80,6 +82,7 @@ impl Record {
             live: true,
             enabled: true,
             retiring: false,
+            large: name == Target::SCREEN,
             persistent: false,
             last_used: now,
         }
@@ -87,8 +90,11 @@ impl Record {
 
     /// Whether dropping it would lose nothing but a position.
     fn is_spare(&self) -> bool {
-        let unchanged =
-            self.size == 1.0 && self.pivot == Self::CENTRE && self.enabled && !self.persistent;
+        let unchanged = self.size == 1.0
+            && self.pivot == Self::CENTRE
+            && self.enabled
+            && !self.large
+            && !self.persistent;
         unchanged && self.first_playback == NONE && self.pins == 0
     }
 }
@@ -99,6 +105,7 @@ pub(super) struct Targets {
     free: Vec<u32>,
     keys: IndexMap<u64, u32, FxBuildHasher>,
     pub bound: FxHashMap<NameId, Target>,
+    pub groups: FxHashMap<NameId, Vec<Target>>,
     pub retiring: Vec<Slot>,
     budget: usize,
     /// Real seconds since the start.
@@ -121,6 +128,7 @@ impl Targets {
                 .iter()
                 .map(|(name, target)| (NameId::new(name), *target))
                 .collect(),
+            groups: FxHashMap::default(),
             retiring: Vec::with_capacity(budget),
             budget,
             now: 0.0,

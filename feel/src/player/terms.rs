@@ -11,12 +11,14 @@ use crate::library::Library;
 /// A run's envelope: all that an update reads of it. It shares the run's index.
 #[derive(Clone, Copy)]
 pub(super) struct Term {
-    /// When its curve began.
+    /// When its curve began, or if it runs backwards when it will reach its beginning.
     pub origin: f64,
     pub amount: Vec2,
     pub playback: u32,
     pub shape: u32,
     pub seed: u32,
+    /// The intensity and the comfort scale, which can change while it runs.
+    pub gain: f32,
 }
 
 /// What a term adds to its target now: all that reading a pose touches. It shares the run's index.
@@ -27,12 +29,18 @@ pub(super) struct Share {
     pub links: Links,
     /// Twice the target's index, plus 1 for the list of levels and values. Or [`NONE`].
     pub host: u32,
-    pub route: Route,
+    /// Its playback's slot, and its route in the lowest three bits.
+    pub source: u32,
 }
 
 impl Share {
     pub const NOTHING: Self =
-        Self { value: Vec2::ZERO, links: Links::LOOSE, host: NONE, route: Route::Named };
+        Self { value: Vec2::ZERO, links: Links::LOOSE, host: NONE, source: Route::Named as u32 };
+
+    #[inline(always)]
+    pub fn route(&self) -> Route {
+        Route::numbered(self.source)
+    }
 }
 
 impl Linked for Share {
@@ -52,10 +60,11 @@ impl Scene {
         {
             let shapes = terms.each_ref().map(|term| &shapes[term.shape as usize]);
             let times = terms.each_ref().map(|term| now[term.playback as usize]);
-            let seconds = std::array::from_fn(|lane| (times[lane] - terms[lane].origin) as f32);
+            let seconds =
+                std::array::from_fn(|lane| ((times[lane] - terms[lane].origin) as f32).abs());
             let levels = Curve::four_at(shapes.map(|shape| &shape.curve), seconds);
             for lane in 0..4 {
-                shares[lane].value = terms[lane].amount * levels[lane];
+                shares[lane].value = terms[lane].amount * (terms[lane].gain * levels[lane]);
             }
             if shapes.iter().fold(false, |any, shape| any | shape.wave.is_some()) {
                 for lane in (0..4).filter(|lane| shapes[*lane].wave.is_some()) {
@@ -78,14 +87,19 @@ impl Scene {
         let level = if now == term.origin {
             shape.first_level
         } else {
-            shape.curve.at((now - term.origin) as f32)
+            shape.curve.at((now - term.origin).abs() as f32)
         };
         let wave = if shape.wave.is_some() {
             wave_at(shape, term, now, || self.runs[run].start)
         } else {
             Vec2::ONE
         };
-        self.runs.shares[run as usize].value = term.amount * level * wave;
+        let share = &mut self.runs.shares[run as usize];
+        share.value = term.amount * (term.gain * level) * wave;
+        // An update limits all the flashes together, once it has ended their spans.
+        if share.route() == Route::Named && !self.agenda.is_open() {
+            self.limit_share(library, run);
+        }
     }
 
     pub(super) fn set_amount(&mut self, library: &Library, run: u32, amount: Vec2) {
@@ -97,5 +111,5 @@ impl Scene {
 #[inline(never)]
 fn wave_at(shape: &Shape, term: &Term, now: f64, start: impl FnOnce() -> f64) -> Vec2 {
     let start = if shape.releasing { start() } else { term.origin };
-    shape.wave.as_ref().map_or(Vec2::ONE, |wave| wave.at(now - start, term.seed))
+    shape.wave.as_ref().map_or(Vec2::ONE, |wave| wave.at((now - start).abs(), term.seed))
 }

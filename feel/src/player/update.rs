@@ -28,6 +28,15 @@ pub(super) struct Agenda {
     reached: Option<i64>,
     /// The part of a second on the real clock at which the update began.
     began: f64,
+    /// One playback is being moved through time, outside any update.
+    jump: Option<Jump>,
+    pub spent_springs: Vec<super::Handle>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Jump {
+    Seek,
+    Skip,
 }
 
 /// Ordered by real time, then by the age of the playback, then as its tree is.
@@ -50,6 +59,8 @@ impl Agenda {
             paced: Vec::with_capacity(budgets.playbacks),
             reached: None,
             began: 0.0,
+            jump: None,
+            spent_springs: Vec::with_capacity(budgets.playbacks),
         }
     }
 
@@ -57,12 +68,27 @@ impl Agenda {
     pub fn is_open(&self) -> bool {
         self.reached.is_some()
     }
+
+    #[inline]
+    pub fn is_jumping(&self) -> bool {
+        self.jump.is_some()
+    }
+
+    #[inline]
+    pub fn is_seeking(&self) -> bool {
+        self.jump == Some(Jump::Seek)
+    }
+
+    pub fn is_skipping(&self) -> bool {
+        self.jump == Some(Jump::Skip)
+    }
 }
 
 impl<'a> Engine<'a> {
     pub fn update(&mut self, real_dt: f64) {
         self.scene.time.update(real_dt);
         let real_dt = self.scene.time.pace(0).step(Clock::Ui);
+        self.scene.flashes.begin_frame(real_dt);
         self.assign_paces();
         self.age_cooldowns();
         self.advance_clocks();
@@ -72,16 +98,10 @@ impl<'a> Engine<'a> {
         for index in 0..self.scene.agenda.awake.len() {
             self.visit(self.scene.agenda.awake[index]);
         }
-        let first_newborn = self.scene.last_serial + 1;
-        while let Some(Reverse(due)) = self.scene.agenda.due.pop() {
-            self.scene.agenda.reached = Some(due.tick);
-            self.fire(due);
-        }
-        self.scene.agenda.reached = None;
-        if self.scene.last_serial >= first_newborn {
-            self.scene.playbacks.records.iter_mut().for_each(|playback| playback.newborn = false);
-        }
+        self.work_through_agenda(self.scene.last_serial);
+        self.scene.limit_flashes(self.library);
         self.tick_custom_leaves();
+        self.end_spent_springs();
 
         self.remove_retired();
         let scene = &mut *self.scene;
@@ -94,6 +114,34 @@ impl<'a> Engine<'a> {
         scene.targets.tidy(real_dt);
         scene.playbacks.shrink_if_idle();
         scene.runs.shrink_if_idle();
+    }
+
+    /// Ends the spans that are due. Playbacks after `last_serial` were made meanwhile.
+    fn work_through_agenda(&mut self, last_serial: u64) {
+        while let Some(Reverse(due)) = self.scene.agenda.due.pop() {
+            self.scene.agenda.reached = Some(due.tick);
+            self.fire(due);
+        }
+        self.scene.agenda.reached = None;
+        if self.scene.last_serial > last_serial {
+            self.scene.playbacks.records.iter_mut().for_each(|playback| playback.newborn = false);
+        }
+    }
+
+    /// Takes one playback to the authored `time`, after `begin` has started whatever it needs to.
+    pub fn jump(&mut self, slot: u32, jump: Jump, time: f64, begin: impl FnOnce(&mut Self)) {
+        let (handle, last_serial) = (self.scene.playbacks[slot].handle, self.scene.last_serial);
+        self.scene.playbacks.now[slot as usize] = time;
+        (self.scene.agenda.jump, self.scene.agenda.reached) = (Some(jump), Some(0));
+        self.visit(slot);
+        begin(self);
+        self.settle(slot);
+        self.work_through_agenda(last_serial);
+        self.tick_custom_leaves();
+        self.scene.agenda.jump = None;
+        if self.scene.playbacks.find(handle).is_some() {
+            self.regain(slot);
+        }
     }
 
     /// Points the playbacks of each target that has time of its own at that time.
@@ -118,11 +166,13 @@ impl<'a> Engine<'a> {
     fn age_cooldowns(&mut self) {
         let scene = &mut *self.scene;
         let mut index = 0;
-        while let Some(((_, owner), (left, clock))) = scene.cooldowns.get_index_mut(index) {
+        while let Some(((.., owner), (left, clock))) = scene.cooldowns.get_index_mut(index) {
             if let Some(found) = scene.targets.find((*owner).into()) {
                 let record = &mut scene.targets.records[found as usize];
+                // One that runs out in this update stays for it, so that a node can see when it did.
+                let was_running = *left > EPSILON;
                 *left -= scene.time.dt_on(*clock, record.name);
-                if *left > EPSILON {
+                if was_running {
                     index += 1;
                     continue;
                 }
@@ -147,6 +197,11 @@ impl<'a> Engine<'a> {
 
     /// Puts a playback's due runs on the agenda, and works out when it next needs a visit.
     fn visit(&mut self, slot: u32) {
+        if self.scene.playbacks.timers[slot as usize].speed == 0.0
+            && !self.scene.agenda.is_jumping()
+        {
+            return;
+        }
         let horizon = self.horizon(slot);
         self.scene.playbacks[slot].recent_cycles = 0;
         let first_tick = self.scene.agenda.ticks.len();
@@ -172,12 +227,18 @@ impl<'a> Engine<'a> {
                     continue;
                 }
                 RunState::LastSpan => outlasted = true,
+                RunState::Spring(_) => return self.move_spring(slot, run),
                 RunState::Resume => {
                     self.put_on_agenda(slot, run, 0.0);
                     continue;
                 }
                 RunState::Time(request) => {
-                    match self.scene.time.ended_at(request) {
+                    match self.scene.time.ended_at(request).or(self
+                        .scene
+                        .agenda
+                        .is_skipping()
+                        .then_some(0.0))
+                    {
                         Some(real) => self.put_on_agenda_at(slot, run, real),
                         None => wake = Timer::EVERY_UPDATE,
                     }
@@ -222,13 +283,24 @@ impl<'a> Engine<'a> {
         let at = self.cursor(self.scene.runs.terms[due.run as usize].playback, end);
         let onward = match state {
             RunState::Cycle { .. } => self.begin_cycle(&at, due.run),
+            RunState::Member(_) => {
+                self.scene.runs[due.run].end = f64::INFINITY;
+                Some((Next::Op(op + 1), due.run))
+            }
             RunState::Hooked(_) => self.hooked_due(&at, due.run),
             RunState::Resume => self.finish_run(&at, due.run).and(Some((Next::Op(op), parent))),
             _ => self.finish_run(&at, due.run),
         };
         self.walk_on(&at, onward);
         self.settle(at.playback);
-        self.apply_commands();
+        self.apply_commands_unless_jumping();
+    }
+
+    /// A jump is one playback's alone, so what its hooks ask of others waits until it is over.
+    fn apply_commands_unless_jumping(&mut self) {
+        if !self.scene.agenda.is_jumping() {
+            self.apply_commands();
+        }
     }
 
     fn tick_custom_leaves(&mut self) {
@@ -240,7 +312,7 @@ impl<'a> Engine<'a> {
                 let onward = self.tick(&at, run);
                 self.walk_on(&at, onward);
                 self.settle(slot);
-                self.apply_commands();
+                self.apply_commands_unless_jumping();
             }
         }
         self.scene.agenda.ticks.clear();
@@ -276,7 +348,9 @@ impl<'a> Engine<'a> {
     #[inline]
     fn horizon(&self, slot: u32) -> f64 {
         let playbacks = &self.scene.playbacks;
-        if self.step(slot) > 0.0 {
+        if self.step(slot) > 0.0
+            || (self.scene.agenda.is_jumping() && playbacks.now[slot as usize] > 0.0)
+        {
             playbacks.timers[slot as usize].horizon(playbacks.now[slot as usize])
         } else {
             f64::NEG_INFINITY
@@ -287,7 +361,10 @@ impl<'a> Engine<'a> {
     #[inline]
     fn step(&self, slot: u32) -> f64 {
         let timer = &self.scene.playbacks.timers[slot as usize];
-        if self.scene.playbacks[slot].newborn {
+        if self.scene.playbacks[slot].newborn
+            || timer.speed == 0.0
+            || self.scene.agenda.is_jumping()
+        {
             0.0
         } else {
             self.scene.time.pace(timer.pace as usize).step(timer.clock)
@@ -297,6 +374,9 @@ impl<'a> Engine<'a> {
     /// The real seconds into this update at which a playback reached the authored `time`.
     #[inline]
     fn real_offset(&self, slot: u32, time: f64) -> f64 {
+        if self.scene.agenda.is_jumping() {
+            return 0.0;
+        }
         let (scene, timer) = (&*self.scene, &self.scene.playbacks.timers[slot as usize]);
         let scaled = self.step(slot) - (scene.playbacks.now[slot as usize] - time) / timer.speed;
         Stretch::real(
@@ -328,7 +408,9 @@ impl<'a> Engine<'a> {
 
     /// For a run that ends at a real time and not an authored one.
     fn put_on_agenda_at(&mut self, slot: u32, run: u32, real: f64) {
-        self.scene.runs[run].end = self.time_at(slot, real);
+        let start = self.scene.runs[run].start;
+        self.scene.runs[run].end =
+            if self.scene.agenda.is_jumping() { start } else { self.time_at(slot, real) };
         self.put_on_agenda(slot, run, real);
     }
 

@@ -7,7 +7,7 @@ use super::links::Links;
 use super::playbacks::Timer;
 use super::runs::{Run, RunState};
 use super::terms::{Share, Term};
-use crate::compile::{Action, Cycle, Next, OPEN, Op, Shape};
+use crate::compile::{Action, Cycle, Next, OPEN, Op, Program, Shape};
 use crate::random::derive;
 
 /// Past this many runs of one loop in one update, the rest are skipped.
@@ -27,7 +27,12 @@ pub(super) struct Place<'a> {
     pub parent: u32,
 }
 
-impl Place<'_> {
+impl<'a> Place<'a> {
+    /// Where a live run was started.
+    pub fn of(program: &'a Program, run: &Run) -> Self {
+        Self { index: run.op, op: &program.ops[run.op as usize], parent: run.parent }
+    }
+
     pub fn done(&self) -> Onward {
         Some((self.op.then, self.parent))
     }
@@ -63,9 +68,22 @@ impl<'a> Engine<'a> {
             self.watch(at);
             return None;
         }
+        if let Some(category) = place.op.category
+            && self.scene.playbacks[at.playback].withheld.has(category)
+        {
+            return self.withhold(at, place, category);
+        }
         match &place.op.action {
+            Action::Choose { choice, branches } => {
+                Some((Next::Op(branches[self.choose(at, place, choice)]), place.parent))
+            }
+            Action::Stagger(stagger) => self.stagger(at, place, stagger),
+            Action::Lasting(_) | Action::Call { .. } if self.scene.agenda.is_seeking() => {
+                place.done()
+            }
+            Action::Lasting(lasting) => self.stir(at, place, lasting),
             Action::Envelope(binding) => self.start_span(at, place, Some(binding)),
-            Action::Wait => self.start_span(at, place, None),
+            Action::Wait => self.wait_instead(at, place),
             Action::Fork { branches, joins } => self.fork(at, place, branches, *joins),
             Action::Cycle(cycle) => {
                 if cycle.times.is_none() && self.scene.playbacks[at.playback].released {
@@ -101,6 +119,7 @@ impl<'a> Engine<'a> {
                 *pending -= 1;
                 return None;
             }
+            (RunState::Member(_), _) => return self.leave_stagger(at, run),
             (RunState::Cycle { done, .. }, Action::Cycle(cycle)) => {
                 *done = done.wrapping_add(1);
                 let playback = &self.scene.playbacks[at.playback];
@@ -196,6 +215,7 @@ impl<'a> Engine<'a> {
             playback: at.playback,
             shape: Shape::IDLE,
             seed,
+            gain: 1.0,
         }
     }
 

@@ -75,6 +75,38 @@ impl Pace {
 }
 
 impl Time {
+    /// Notes the freezes of the update just measured, and forgets those over a second old.
+    pub(super) fn note_freezes(&mut self) {
+        for stretch in &self.stretches[self.world.stretches.clone()] {
+            let span = self.running_time..self.running_time + stretch.seconds;
+            self.running_time = span.end;
+            match self.freezes.back_mut() {
+                _ if stretch.scales.owner > 0.0 || stretch.scales.effects == 0.0 => {}
+                Some(last) if last.end >= span.start => last.end = span.end,
+                _ => self.freezes.push_back(span),
+            }
+        }
+        while self.freezes.front().is_some_and(|span| span.end < self.running_time - 1.0) {
+            self.freezes.pop_front();
+        }
+    }
+
+    /// Real seconds so far, pauses aside.
+    pub(crate) fn running_time(&self) -> f64 {
+        self.running_time
+    }
+
+    /// When the world was last frozen, on that clock.
+    pub(crate) fn last_frozen(&self) -> f64 {
+        let last = self.freezes.back().map_or(f64::NEG_INFINITY, |span| span.end);
+        if self.is_frozen() { self.running_time } else { last }
+    }
+
+    /// The share of the last second for which the world was frozen.
+    pub(crate) fn frozen_share(&self) -> f64 {
+        self.freezes.iter().map(|span| span.end - span.start.max(self.running_time - 1.0)).sum()
+    }
+
     pub(super) fn measure(&mut self, target: Option<Target>, dt: f64) -> Pace {
         let first = self.stretches.len();
         let (mut ahead, mut effects, mut owner) = (0.0, 0.0, 0.0);
@@ -107,7 +139,7 @@ impl Time {
             let mut winner = (1.0, f64::INFINITY);
             for request in channel.iter().map(|entry| &self.requests[entry.2]) {
                 let excluded = target.is_some_and(|target| request.excluded.contains(&target));
-                if excluded || request.life - request.age <= ahead + 1e-12 {
+                if excluded || request.life.min(request.spent_at) - request.age <= ahead + 1e-12 {
                     continue;
                 }
                 let (factor, until) = request.factor_ahead(ahead);

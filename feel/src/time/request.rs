@@ -147,6 +147,8 @@ pub(crate) struct Live {
     pub ramp: Option<Ramp>,
     pub age: f64,
     pub life: f64,
+    /// The age from which it has no effect, though it lives on and keeps its cue's timing.
+    pub spent_at: f64,
     /// The age at which the ramp begins to fall, and the strength that it falls from.
     fade_from: f64,
     fade_height: f64,
@@ -162,6 +164,7 @@ impl Live {
         ramp: None,
         age: 0.0,
         life: f64::INFINITY,
+        spent_at: f64::INFINITY,
         fade_from: f64::INFINITY,
         fade_height: 1.0,
     };
@@ -195,7 +198,7 @@ impl Live {
         } else {
             (1.0 + (full - 1.0) * strength).max(full.min(1.0) / 2.0)
         };
-        (factor, until.min(self.life) - self.age)
+        (factor, until.min(self.life).min(self.spent_at) - self.age)
     }
 
     /// Starts the ramp's fall. Gives `false` if there is none, and the request should end now.
@@ -215,7 +218,7 @@ impl Live {
     pub(super) fn info(&self) -> RequestInfo<'_> {
         RequestInfo {
             label: self.label.as_ref().or(self.key.as_ref()).map_or("anonymous", Name::as_str),
-            factor: self.factor_ahead(0.0).0 as f32,
+            factor: if self.age < self.spent_at { self.factor_ahead(0.0).0 as f32 } else { 1.0 },
             remaining: self.life.is_finite().then_some((self.life - self.age) as f32),
             target: self.target,
         }
