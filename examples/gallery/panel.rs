@@ -138,7 +138,7 @@ fn details(ui: &mut Ui, kit: &Kit, shelf: &Shelf) {
         .show(ui, |ui| ui.add(egui::Label::new(RichText::new(json).monospace()).extend()));
 }
 
-fn controls(ui: &mut Ui, kit: &Kit, stage: &mut Stage) {
+fn controls(ui: &mut Ui, kit: &mut Kit, stage: &mut Stage) {
     ui.add_space(6.0);
     ui.horizontal_wrapped(|ui| {
         ui.add(egui::Slider::new(&mut stage.intensity, 0.0..=3.0).text("Intensity"));
@@ -146,6 +146,10 @@ fn controls(ui: &mut Ui, kit: &Kit, stage: &mut Stage) {
         ui.checkbox(&mut stage.replays, "Replay");
         ui.checkbox(&mut stage.line_up, "Line-up");
         ui.checkbox(&mut stage.light, "Light");
+        let mut calm = kit.comfort() == Comfort::REDUCED_MOTION;
+        if ui.checkbox(&mut calm, "Reduced motion").changed() {
+            kit.set_comfort(if calm { Comfort::REDUCED_MOTION } else { Comfort::FULL });
+        }
     });
     let hint =
         "Click the stage or press Space to play, and hold for a lasting cue. Up and Down pick.";

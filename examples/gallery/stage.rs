@@ -12,6 +12,9 @@ const FLOOR: f32 = 32.0;
 const LINE_UP: u64 = 5;
 const SPACING: f32 = 104.0;
 
+/// The key of the point that cues fly things to.
+const GOAL: u64 = 100;
+
 /// Seconds between the end of a cue and its replay.
 const REST: f32 = 0.6;
 
@@ -61,9 +64,12 @@ impl Stage {
 
     /// Plays the picked cue and holds it until [`let_go`](Self::let_go). `from` is where the blow comes from.
     pub fn press(&mut self, kit: &mut Kit, shelf: &Shelf, from: Option<Vec2>) {
-        kit.release_all();
+        self.release(kit);
         self.direction =
             from.map_or(self.direction, |from| (-from).try_normalize().unwrap_or(Vec2::X));
+        kit.place(GOAL, (150.0, -150.0));
+        kit.bind("goal", GOAL);
+        kit.bind_group("everyone", self.cast().map(|(key, _)| key));
         for (key, centre) in self.cast() {
             kit.place(key, centre);
             let trigger = on(key).direction(self.direction).intensity(self.intensity).value(42);
@@ -106,7 +112,8 @@ impl Stage {
         if self.holding.is_some_and(|left| left <= 0.0) {
             self.release(kit);
         }
-        self.idle = if kit.counts().playing == 0 { self.idle + dt } else { 0.0 };
+        self.idle =
+            if kit.counts().playing + kit.counts().springs == 0 { self.idle + dt } else { 0.0 };
         if self.replays && self.idle > REST {
             self.tap(kit, shelf);
         }

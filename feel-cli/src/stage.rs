@@ -121,7 +121,8 @@ impl<'a> Stage<'a> {
     }
 
     fn is_live(&self) -> bool {
-        self.kit.counts().playing > 0 || self.kit.time().requests().next().is_some()
+        self.kit.counts().playing + self.kit.counts().springs > 0
+            || self.kit.time().requests().next().is_some()
     }
 
     fn act(&mut self) {

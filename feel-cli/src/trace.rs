@@ -58,6 +58,9 @@ fn describe(player: &Player, event: Event) -> Option<String> {
         EventKind::Stopped => format!("stopped:{cue}"),
         EventKind::Refused(_) => format!("refused:{cue}"),
         EventKind::Call(name) => format!("call:{}", player.event_name(name)),
+        EventKind::Withheld(leaf) => {
+            format!("withheld:{}", player.withheld_leaf(leaf)?.type_name())
+        }
         _ => return None,
     })
 }

@@ -26,14 +26,15 @@ pub use kit::Kit;
 pub mod prelude {
     pub use feel::curve::{keyframe, keyframes, pulse, shake, spring, square};
     pub use feel::nodes::{
-        animate, call, call_fn, delay, held, hit_stop, looped, named_value, parallel, repeat,
-        sequence, slow_motion, state, target_freeze, timed, use_cue,
+        Per, animate, call, call_fn, delay, fly_to, held, hit_stop, looped, named_value, parallel,
+        random, repeat, sequence, slow_motion, spring_bump, spring_to, stagger, state,
+        target_freeze, timed, use_cue, weighted, when, with,
     };
     pub use feel::time::{freeze_for, scale_by};
     pub use feel::{
-        Clock, Context, Cue, CueId, Direction, Easing, Event, EventKind, Handle, Node, Overlap,
-        OwnerRemoved, Pose, Refusal, Rgba, Settings, Space, Target, Waveform, at, computed, cue,
-        on, param,
+        Category, Clock, Comfort, Context, Cue, CueId, Direction, Easing, Event, EventKind, Handle,
+        Mixing, Node, Overlap, OwnerRemoved, Pose, Refusal, Rgba, Settings, Space, Target,
+        Waveform, at, computed, cue, on, param,
     };
 
     pub use crate::Kit;

@@ -32,6 +32,7 @@ pub fn install(player: &mut Player) {
     registry.add::<TransformShake>().add::<RotationShake>().add::<ScaleShake>();
     registry.add::<Opacity>().add::<Blink>();
     registry.add::<CameraShake>().add::<CameraRotation>().add::<CameraZoom>();
+    registry.add::<Trauma>().add::<Impulse>();
     registry.add::<Light>();
     filters::install(player);
     player.add_service(lights::Lights::default());

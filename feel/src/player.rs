@@ -188,6 +188,11 @@ impl Player {
         &mut self.scene.time
     }
 
+    /// The seed that it was made with.
+    pub fn seed(&self) -> u64 {
+        self.scene.seed
+    }
+
     /// How authored pixels map to the world.
     pub fn space(&self) -> Space {
         self.scene.space
@@ -207,7 +212,7 @@ impl Player {
         let scene = &self.scene;
         Counts {
             playing: scene.playbacks.count() - scene.runs.springs.len(),
-            springs: scene.runs.springs.len(),
+            springs: scene.runs.springs.iter().filter(|(_, spring)| !spring.sleeps).count(),
             skipped_freezes: scene.skipped_freezes,
             softened_flashes: scene.flashes.softened,
             runs: scene.runs.count(),

@@ -48,7 +48,8 @@ impl NodeInfo {
 #[derive(Clone)]
 pub struct Registry {
     nodes: IndexMap<&'static str, NodeInfo>,
-    levels: IndexMap<&'static str, Category>,
+    /// Each with the role that usually hosts it.
+    levels: IndexMap<&'static str, (Category, &'static str)>,
     pub(crate) sections: IndexMap<&'static str, Section>,
 }
 
@@ -76,7 +77,13 @@ impl Registry {
 
     /// Declares a level that a renderer reads, so that `animate` can drive it.
     pub fn add_level(&mut self, name: &'static str, category: Category) -> &mut Self {
-        self.levels.insert(name, category);
+        self.levels.insert(name, (category, "owner"));
+        self
+    }
+
+    /// The same for a level that `animate` drives on the screen, unless it names a target.
+    pub fn add_screen_level(&mut self, name: &'static str, category: Category) -> &mut Self {
+        self.levels.insert(name, (category, "screen"));
         self
     }
 
@@ -90,7 +97,12 @@ impl Registry {
         self.levels.keys().copied()
     }
 
-    pub(crate) fn level_category(&self, name: &str) -> Option<Category> {
+    /// The category of the level `name`.
+    pub fn level_category(&self, name: &str) -> Option<Category> {
+        self.level(name).map(|(category, _)| category)
+    }
+
+    pub(crate) fn level(&self, name: &str) -> Option<(Category, &'static str)> {
         self.levels.get(name).copied()
     }
 

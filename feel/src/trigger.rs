@@ -254,41 +254,49 @@ pub struct Play<'a> {
 
 impl Play<'_> {
     /// The target that it was played on, as the game named it.
+    #[inline]
     pub fn owner(&self) -> Option<Target> {
         Some(self.cause.owner).filter(|owner| *owner != Target::WORLD)
     }
 
     /// The play's position or, if it gave none, the owner's now.
+    #[inline]
     pub fn position(&self) -> Vec2 {
         self.cause.position.unwrap_or(self.owner_position)
     }
 
     /// The play's own position, if it gave one.
+    #[inline]
     pub fn given_position(&self) -> Option<Vec2> {
         self.cause.position
     }
 
     /// The play's direction in the authored axes (+y down), of length 1 or 0.
+    #[inline]
     pub fn direction(&self) -> Vec2 {
         self.space.orient(self.cause.direction.normalize_or_zero())
     }
 
     /// The play's value, or 0.
+    #[inline]
     pub fn value(&self) -> f32 {
         self.cause.value
     }
 
     /// The playback's intensity. In a hook, the comfort scale of the leaf's category is in it.
+    #[inline]
     pub fn intensity(&self) -> f32 {
         self.intensity
     }
 
     /// The play's size, or 1.
+    #[inline]
     pub fn size(&self) -> f32 {
         self.cause.size
     }
 
     /// The game's tag, or 0.
+    #[inline]
     pub fn tag(&self) -> u64 {
         self.cause.tag
     }

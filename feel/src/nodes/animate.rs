@@ -25,7 +25,7 @@ leaf! {
     ) -> Animate in Motion {
         /// How it gets there and back.
         envelope: Envelope = crate::curve::pulse(),
-        /// Whose property. The default is the owner, or the camera for its properties.
+        /// Whose property. The default is the owner, or the camera or the screen for theirs.
         target: Option<Role> = None,
         /// Takes +x to mean the play's direction, and mirrors angles when that is leftward.
         facing: bool = false,
@@ -76,14 +76,14 @@ impl Animated {
             return Ok((property, role, Some(category)));
         }
         let registry = compiler.registry();
-        let category = registry.level_category(name).ok_or_else(|| {
+        let (category, host) = registry.level(name).ok_or_else(|| {
             let hint =
                 suggestion(name, POSE.map(|entry| entry.0).into_iter().chain(registry.levels()));
             let name = excerpt(name);
             let own = format!("(the game's own is written {{\"value\": \"{name}\"}})");
             Problem::new(format!("unknown property `{name}` {own}{hint}")).at("property")
         })?;
-        Ok((Property::Level(name.into()), "owner", Some(category)))
+        Ok((Property::Level(name.into()), host, Some(category)))
     }
 
     /// A drive that takes this property to `to`, and its category.

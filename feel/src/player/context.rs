@@ -46,6 +46,7 @@ impl<'a> Context<'a> {
     }
 
     /// The play's arguments: its owner, position, direction, value, intensity and parameters.
+    #[inline]
     pub fn play(&self) -> Play<'_> {
         let mut play = self.scene.play_at(self.at.playback, self.place);
         // The player itself scales what a leaf steers.
@@ -54,6 +55,7 @@ impl<'a> Context<'a> {
     }
 
     /// The comfort scale of the leaf's category, for a leaf that ignores intensity.
+    #[inline]
     pub fn comfort(&self) -> f32 {
         self.scene.comfort_of(self.place.op)
     }
@@ -72,6 +74,7 @@ impl<'a> Context<'a> {
     }
 
     /// The playback.
+    #[inline]
     pub fn handle(&self) -> Handle {
         self.scene.playbacks[self.at.playback].handle
     }
@@ -87,6 +90,7 @@ impl<'a> Context<'a> {
     }
 
     /// The clock that the playback runs on.
+    #[inline]
     pub fn clock(&self) -> Clock {
         self.scene.playbacks.timers[self.at.playback as usize].clock
     }
@@ -104,11 +108,13 @@ impl<'a> Context<'a> {
 
     /// Seconds of the cue's clock between the moment that this hook stands for and the end of the
     /// update. Whatever the hook spawns should be that old when the update ends.
+    #[inline]
     pub fn late(&self) -> f32 {
         self.scene.late(&self.at) as f32
     }
 
     /// This run's own random stream.
+    #[inline]
     pub fn rng(&mut self) -> &mut Rng {
         &mut self.rng
     }
@@ -121,6 +127,7 @@ impl<'a> Context<'a> {
     }
 
     /// Where the owner is stored, unless there is none or it has been removed.
+    #[inline]
     pub fn owner_slot(&self) -> Option<super::Slot> {
         let owner = self.scene.owner_at(self.at.playback, self.place)?;
         (owner != WORLD).then(|| self.scene.targets.slot(owner))
@@ -129,6 +136,11 @@ impl<'a> Context<'a> {
     /// Where `target` is stored, if it is.
     pub fn slot(&self, target: Target) -> Option<super::Slot> {
         self.scene.targets.find(target).map(|index| self.scene.targets.slot(index))
+    }
+
+    /// Whether `target` has been placed.
+    pub fn is_placed(&self, target: Target) -> bool {
+        self.scene.targets.record(target).is_some_and(|record| record.motion.is_placed())
     }
 
     /// Where `target` was last placed.
@@ -152,6 +164,7 @@ impl<'a> Context<'a> {
     }
 
     /// World units in one authored pixel, with the play's size and the owner's.
+    #[inline]
     pub fn unit(&self) -> f32 {
         let playback = &self.scene.playbacks[self.at.playback];
         self.scene.space.unit()
@@ -162,11 +175,13 @@ impl<'a> Context<'a> {
     }
 
     /// How authored pixels map to the world.
+    #[inline]
     pub fn space(&self) -> Space {
         self.scene.space
     }
 
     /// The time service.
+    #[inline]
     pub fn time(&self) -> &Time {
         &self.scene.time
     }

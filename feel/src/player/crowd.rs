@@ -120,10 +120,10 @@ impl Engine<'_> {
 
     /// Works out again what multiplies each envelope of a playback.
     pub fn regain(&mut self, slot: u32) {
-        let program = self.library.program(self.scene.playbacks[slot].program);
         let mut run = self.scene.playbacks[slot].first_run;
         while let Some(&record) = self.scene.runs.records.get(run as usize) {
-            let op = &program.ops[record.op as usize];
+            let op =
+                &self.library.program(self.scene.playbacks[slot].program).ops[record.op as usize];
             if let Some(binding) = op.action.binding() {
                 let uses_intensity =
                     binding.drive.uses_intensity && !matches!(op.action, Action::Lasting(_));

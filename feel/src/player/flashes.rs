@@ -43,6 +43,8 @@ pub(super) struct FlashLimiter {
     /// The playback and the sort of source that the latest token went to, until one of them falls.
     sharers: Option<(u64, u64)>,
     faint_left: f32,
+    /// All the levels shown, in this frame and the one before.
+    totals: [f32; 2],
     pub softened: u64,
 }
 
@@ -54,6 +56,7 @@ impl FlashLimiter {
             grants: [f64::NEG_INFINITY; BURST],
             sharers: None,
             faint_left: FAINT,
+            totals: [0.0; 2],
             softened: 0,
         }
     }
@@ -62,10 +65,21 @@ impl FlashLimiter {
         self.now += real_dt;
         self.tokens = (self.tokens + real_dt * STEADY_RATE).min(BURST as f64);
         self.faint_left = FAINT;
+        // A source can also fall by ending, which no gate sees.
+        if self.totals[0] < self.totals[1] {
+            self.sharers = None;
+        }
+        self.totals = [0.0, self.totals[0]];
+    }
+
+    fn limit(&mut self, gate: &mut FlashGate, level: f32, playback: u64, sort: u64) -> f32 {
+        let shown = self.allowed(gate, level, playback, sort);
+        self.totals[0] += shown;
+        shown
     }
 
     /// The level that a source may show. A rise that must wait goes ahead when a token comes.
-    fn limit(&mut self, gate: &mut FlashGate, level: f32, playback: u64, sort: u64) -> f32 {
+    fn allowed(&mut self, gate: &mut FlashGate, level: f32, playback: u64, sort: u64) -> f32 {
         let was_asked = std::mem::replace(&mut gate.asked, level);
         if gate.rising && level >= gate.mark - FAINT {
             gate.mark = gate.mark.max(level);

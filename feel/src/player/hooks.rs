@@ -47,8 +47,9 @@ impl<'a> Engine<'a> {
         let is_over = at.time + seconds <= scene.playbacks.now[at.playback as usize] + EPSILON;
         let is_passed_by = (scene.agenda.is_seeking() && is_over && hooked.binding.is_none())
             || (scene.agenda.is_skipping() && !matches!(category, None | Some(Category::Motion)));
-        // One that steers a property runs anyway, since it may set its own length.
-        if is_passed_by || (scene.comfort_of(place.op) == 0.0 && hooked.binding.is_none()) {
+        // Sounds and leaves that steer run at a comfort of 0 too, since they decide their own lengths.
+        let has_own_length = hooked.binding.is_some() || category == Some(Category::Sound);
+        if is_passed_by || (scene.comfort_of(place.op) == 0.0 && !has_own_length) {
             return self.wait_instead(at, place);
         }
         let phase = match &hooked.hold {

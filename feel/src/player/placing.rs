@@ -112,6 +112,11 @@ impl Player {
         self.scene.motion(target.into())
     }
 
+    /// Whether `target` has a position: it has been placed since it got its storage.
+    pub fn is_placed(&self, target: impl Into<Target>) -> bool {
+        self.scene.targets.record(target.into()).is_some_and(|record| record.motion.is_placed())
+    }
+
     /// Where `target` was last placed.
     pub fn position(&self, target: impl Into<Target>) -> Option<Vec2> {
         self.scene.targets.record(target.into()).map(|record| record.position)

@@ -29,6 +29,7 @@ impl Scene {
     }
 
     /// A playback's arguments, as one of its ops sees them.
+    #[inline]
     pub fn play_at<'a>(&'a self, slot: u32, place: Place<'a>) -> Play<'a> {
         let playback = &self.playbacks[slot];
         let mut play = Play {

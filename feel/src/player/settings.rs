@@ -59,7 +59,7 @@ pub enum Overflow {
 pub struct Counts {
     /// Playbacks.
     pub playing: usize,
-    /// Lasting springs and traumas that are moving or away from nothing.
+    /// Lasting springs and traumas that are moving.
     pub springs: usize,
     /// Freezes skipped by crowd mixing since the start.
     pub skipped_freezes: u64,

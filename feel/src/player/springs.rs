@@ -36,6 +36,8 @@ pub(super) struct Spring {
     trauma: f64,
     /// Trauma lost each second. It is 0 for a spring.
     recovery: f64,
+    /// It rests away from nothing, and needs no updates.
+    pub sleeps: bool,
 }
 
 impl Spring {
@@ -244,6 +246,7 @@ impl<'a> Engine<'a> {
         self.scene.set_amount(self.library, run, bounded(spring.value().as_vec2()));
         let spent = spring.is_spent();
         let sleeps = spring.is_at_rest() && !spent;
+        self.spring(run).sleeps = sleeps;
         self.scene.playbacks.timers[slot as usize].wake =
             if sleeps { f64::INFINITY } else { Timer::EVERY_UPDATE };
         if spent {

@@ -39,9 +39,18 @@ pub enum Tree {
     Shake(u32),
     Custom(u32),
     Call(u8),
+    /// A `when` that holds or does not, around two branches.
+    When(bool, Box<[Tree; 2]>),
+    Muted(Box<Tree>),
+    /// Plays on the owner twice, this far apart.
+    Stagger(u32, Box<Tree>),
+    /// The interpreter does not follow these: each is decided by a draw, or outlasts its cue.
+    Random(Vec<Tree>),
+    Gated(Box<Tree>),
+    Bump,
 }
 
-fn finite_trees() -> impl Strategy<Value = Tree> {
+pub fn finite_trees(wild: bool) -> impl Strategy<Value = Tree> {
     let peaks = prop::sample::select(vec![0.0, 0.25, 0.5, 1.0]);
     // The circular easings are vertical somewhere, where any rounding of time would show.
     let easings = (0..Easing::NAMED.len())
@@ -56,10 +65,18 @@ fn finite_trees() -> impl Strategy<Value = Tree> {
         (1..30_u32).prop_map(Tree::Shake),
         (0..20_u32).prop_map(Tree::Custom),
         (0..9_u8).prop_map(Tree::Call),
+        Just(if wild { Tree::Bump } else { Tree::Call(9) }),
     ];
-    leaf.prop_recursive(3, 12, 3, |inner| {
+    leaf.prop_recursive(3, 12, 3, move |inner| {
+        let choices = (0..if wild { 5 } else { 3 }, 0..6_u32, inner.clone(), inner.clone()).prop_map(|(sort, number, first, second)| match sort {
+            0 => Tree::When(number % 2 == 0, Box::new([first, second])),
+            1 => Tree::Muted(first.into()),
+            2 => Tree::Stagger(number, first.into()),
+            3 => Tree::Random(vec![first, second, Tree::Call(8)]),
+            _ => Tree::Gated(first.into()),
+        });
         let repeat = (0..4_u32, 0..6_u32, inner.clone());
-        prop_oneof![3 => composites(inner), 1 => repeat.prop_map(|(times, gap, body)| Tree::Repeat { times, gap, body: body.into() })]
+        prop_oneof![2 => choices, 4 => composites(inner), 1 => repeat.prop_map(|(times, gap, body)| Tree::Repeat { times, gap, body: body.into() })]
     })
 }
 
@@ -71,16 +88,38 @@ fn composites(inner: BoxedStrategy<Tree>) -> impl Strategy<Value = Tree> {
     ]
 }
 
-pub fn trees() -> impl Strategy<Value = Tree> {
+/// Trees that the interpreter follows, or if `wild` any trees.
+pub fn trees(wild: bool) -> impl Strategy<Value = Tree> {
     let part = prop_oneof![
-        3 => finite_trees(),
-        1 => (1..8_u32, finite_trees()).prop_map(|(gap, body)| Tree::Loop { gap, body: body.into() }),
+        3 => finite_trees(wild),
+        1 => (1..8_u32, finite_trees(wild)).prop_map(|(gap, body)| Tree::Loop { gap, body: body.into() }),
         1 => (0..20_u32, 0..20_u32, any::<bool>()).prop_map(|(attack, release, custom)| Tree::State { attack, release, custom }),
     ];
     part.prop_recursive(2, 6, 3, composites)
 }
 
 impl Tree {
+    /// The length that a finite tree is said to have.
+    fn authored(&self) -> f64 {
+        match self {
+            Self::Parallel(trees) => trees.iter().map(Self::authored).fold(0.0, f64::max),
+            Self::When(_, pair) => pair[0].authored().max(pair[1].authored()),
+            Self::Sequence(trees) => trees.iter().map(Self::authored).sum(),
+            Self::Delay(wait, child) => f64::from(*wait) + child.authored(),
+            Self::Repeat { times, gap, body } => {
+                (f64::from(*times) * (body.authored() + f64::from(*gap)) - f64::from(*gap)).max(0.0)
+            }
+            Self::Muted(child) | Self::Stagger(_, child) => child.authored(),
+            leaf => Outcome::of(leaf, 0.0, 0.0).end,
+        }
+    }
+
+    /// Whether any of `words` names a node in it.
+    pub fn has(&self, words: &[&str]) -> bool {
+        let text = format!("{self:?}");
+        words.iter().any(|word| text.contains(word))
+    }
+
     pub fn node(&self, log: &Log) -> Node {
         let seconds = |hundredths: &u32| *hundredths as f32 / 100.0;
         let nodes = |trees: &[Tree]| Vec::from_iter(trees.iter().map(|tree| tree.node(log)));
@@ -111,6 +150,21 @@ impl Tree {
             Self::Shake(length) => rotation_shake().duration(seconds(length)).into(),
             Self::Custom(length) => log.timed("T", seconds(length)),
             Self::Call(name) => call(name.to_string()).into(),
+            Self::When(holds, pair) => when(pair[0].node(log))
+                .at_least(if *holds { 0.0 } else { 99.0 })
+                .otherwise(pair[1].node(log))
+                .into(),
+            Self::Muted(child) => with(child.node(log)).mute(true).into(),
+            Self::Stagger(interval, child) => {
+                stagger(["owner", "owner"], child.node(log)).interval(seconds(interval)).into()
+            }
+            Self::Random(trees) => {
+                random(Vec::from_iter(nodes(trees).into_iter().map(weighted))).into()
+            }
+            Self::Gated(child) => {
+                with(child.node(log)).chance(0.7).cooldown(0.113).intensity(0.5).into()
+            }
+            Self::Bump => spring_bump("position", (1.0, 0.0)).into(),
         }
     }
 }
@@ -191,6 +245,14 @@ impl Outcome {
                 self.scale *= progress(length)
                     .map_or(1.0, |p| 1.0 + 0.2 * (TAU * 2.5 * p).cos() * (1.0 - p).powi(2));
                 start + f64::from(length)
+            }
+            Tree::When(holds, ref pair) => self.run(&pair[usize::from(!holds)], start),
+            Tree::Muted(ref child) => start + child.authored(),
+            Tree::Stagger(interval, ref child) => {
+                self.run(child, start).max(self.run(child, start + f64::from(interval)))
+            }
+            Tree::Random(_) | Tree::Gated(_) | Tree::Bump => {
+                unreachable!("only wild trees have these")
             }
             Tree::Shake(length) | Tree::Custom(length) => start + f64::from(length),
             Tree::Call(name) => {

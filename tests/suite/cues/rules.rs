@@ -20,9 +20,14 @@ fn busy_cue() -> Cue {
     .gap(0.05);
     let hold =
         state(parallel((transform_shake(), slow_motion().scale(0.9)))).attack(0.1).release(0.1);
-    cue(parallel((sequence((hit, tail)), hold, looped(blink()).gap(0.1))))
-        .cooldown(0.05)
-        .intensity([0.9, 1.1])
+    cue(parallel((
+        sequence((hit, tail)),
+        hold,
+        looped(random([Node::from(blink()), spring_bump("rotation", 0.2).into()])).gap(0.1),
+        stagger(["other", "owner"], with(trauma()).cooldown(0.1)),
+    )))
+    .cooldown(0.05)
+    .intensity([0.9, 1.1])
 }
 
 /// Plays, releases, stops, removes and reads, and gives every pose to `see`.
@@ -100,15 +105,15 @@ fn each_pass_of_a_loop_has_its_own_draws() {
 fn a_warm_frame_allocates_nothing() {
     let mut rig = busy_rig(0);
     let texture = rig.builtin_texture("slime");
-    exercise(&mut rig, 0..600, drop);
-    let allocations = allocation_counter::measure(|| {
-        exercise(&mut rig, 600..1500, drop);
+    let mut run = |frames| {
+        exercise(&mut rig, frames, drop);
         rig.begin();
         rig.draw_sprite(1, &texture, Vec2::ZERO);
         rig.end();
         rig.stop_all();
-    });
-    assert_eq!(allocations.count_total, 0);
+    };
+    run(0..600);
+    assert_eq!(allocation_counter::measure(|| run(600..1500)).count_total, 0);
 }
 
 fn small(budgets: Budgets, overflow: Overflow) -> Rig {

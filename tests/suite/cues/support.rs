@@ -143,6 +143,7 @@ impl Rig {
         while let Some(event) = self.next_event() {
             lines.push(match event.kind {
                 EventKind::Call(name) => format!("call:{}", self.event_name(name)),
+                EventKind::Withheld(leaf) => format!("withheld:{}", leaf.category.name()),
                 kind => {
                     format!("{}:{}", format!("{kind:?}").to_lowercase(), self.cue_name(event.cue()))
                 }

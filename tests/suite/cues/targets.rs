@@ -11,7 +11,7 @@ fn handles_are_small_and_cross_threads() {
     assert!(
         [plain::<Target>(), plain::<Handle>(), plain::<CueId>()].iter().all(|size| *size <= 16)
     );
-    assert!(plain::<Event>() <= 80);
+    assert!(plain::<Event>() <= 88);
     sendable::<feel::Player>();
 }
 
