@@ -1,0 +1,396 @@
+//! Turning particles into quads.
+//!
+//! A chunk is worked out in passes over a scratch sheet, one for each feature that its type uses,
+//! and then its live places are copied out in order.
+
+use std::f32::consts::TAU;
+
+use bytemuck::{Zeroable, cast, cast_ref};
+use feel::{Rgba, Vec2, vec2};
+use feel_render::draw::{Canvas, DrawList, Frame, Quad};
+use wide::{f32x4, u32x4};
+
+use super::pictures::{Album, Picture};
+use super::{Effect, Setting};
+use crate::ParticleMode;
+use crate::design::{AGES, Species};
+use crate::lanes::{Draw, LANES, Seeds, Span, Vectors, all, angle, bits, indices, sine};
+use crate::store::{BLOCKS, CHUNK, Extra, Motion, Store, Traits, blocks_in_use};
+
+/// The height of something that lies on the floor, against its width.
+const FORESHORTENING: f32 = 0.5;
+
+/// Scratch memory for one frame's painting.
+pub struct Easel {
+    album: Album,
+    sheet: Box<Sheet>,
+}
+
+/// One chunk's quads, by column.
+#[derive(Clone, Copy, Zeroable)]
+struct Sheet {
+    age: [f32x4; BLOCKS],
+    share: [f32x4; BLOCKS],
+    center: [Vectors; BLOCKS],
+    size: [Vectors; BLOCKS],
+    rotation: [f32x4; BLOCKS],
+    color: [u32x4; BLOCKS],
+    picture: [[usize; LANES]; BLOCKS],
+    /// The first half of each quad.
+    rows: [[f32x4; LANES]; BLOCKS],
+}
+
+/// How one type of one effect is painted in this frame.
+struct Brush<'a> {
+    species: &'a Species,
+    pictures: &'a [Picture],
+    one_shape: bool,
+    time: f32,
+    unit: Vec2,
+    anchor: Vec2,
+    tint: Rgba,
+    /// The size of a pixel of art, if quads keep to whole ones.
+    snap: Option<f32>,
+    /// Whether it has none of the features that [`Brush::embellish`] adds.
+    is_plain: bool,
+}
+
+impl Easel {
+    pub fn new() -> Self {
+        Self { album: Album::new(), sheet: Box::new(Sheet::zeroed()) }
+    }
+
+    /// Forgets the last frame's images, which may have been replaced since.
+    pub fn begin(&mut self) {
+        self.album.clear();
+    }
+}
+
+impl Effect {
+    /// Writes its particles, type by type and oldest first. `snap` is the world's pixel, if any.
+    pub fn paint(
+        &self,
+        store: &Store,
+        canvas: &Canvas,
+        snap: Option<f32>,
+        easel: &mut Easel,
+        list: &mut DrawList,
+    ) {
+        for (kind, (group, species)) in self.groups.iter().zip(&self.design.types).enumerate() {
+            if group.live == 0 {
+                continue;
+            }
+            let ((pictures, likeness), sheet) =
+                (easel.album.of(species, canvas), &mut *easel.sheet);
+            let mut tint = self.setting.tint;
+            tint.0[3] *= self.fade(kind);
+            let snap = snap.filter(|_| !species.on_screen);
+            let brush = Brush {
+                species,
+                pictures,
+                one_shape: likeness.one_shape,
+                time: self.time(),
+                unit: self.setting.unit_of(species),
+                anchor: self.anchor(),
+                tint,
+                snap,
+                is_plain: species.is_plain
+                    && pictures.len() == 1
+                    && tint == Rgba::WHITE
+                    && snap.is_none(),
+            };
+            if likeness.one_texture && !species.layer.is_sorted() {
+                let mut out = list.quads(species.layer, pictures[0].texture, group.live as usize);
+                for (chunk, live) in store.chunks(group) {
+                    let count = brush.paint(store, chunk, live, sheet, out);
+                    out = &mut out[count..];
+                }
+            } else {
+                store
+                    .chunks(group)
+                    .for_each(|(chunk, live)| brush.paint_singly(store, chunk, live, sheet, list));
+            }
+        }
+    }
+}
+
+impl Brush<'_> {
+    /// For particles that differ in texture, or in their place among the sprites.
+    #[inline(never)]
+    fn paint_singly(
+        &self,
+        store: &Store,
+        chunk: usize,
+        live: u32,
+        sheet: &mut Sheet,
+        list: &mut DrawList,
+    ) {
+        let mut quads = [Quad::default(); CHUNK];
+        self.paint(store, chunk, live, sheet, &mut quads);
+        for (place, quad) in bits(live).zip(quads) {
+            let (block, lane) = (place / LANES, place % LANES);
+            let foot = store.motion[chunk][block].position.get(lane).y + self.anchor.y;
+            let picture = if self.pictures.len() > 1 { sheet.picture[block][lane] } else { 0 };
+            list.quad(self.species.layer.at(foot), self.pictures[picture].texture, quad);
+        }
+    }
+
+    /// Writes a chunk's live particles to the front of `out`, and gives their number.
+    #[inline(always)]
+    fn paint(
+        &self,
+        store: &Store,
+        chunk: usize,
+        live: u32,
+        sheet: &mut Sheet,
+        out: &mut [Quad],
+    ) -> usize {
+        let (motion, traits) = (&store.motion[chunk], &store.traits[chunk]);
+        let blocks = blocks_in_use(live).min(BLOCKS);
+        let shape = if self.one_shape { self.pictures[0].shape } else { Vec2::ONE };
+        if self.is_plain {
+            for block in 0..blocks {
+                let (_, _, scale) = self.basics(&motion[block], &traits[block], sheet, block);
+                let center = motion[block].position + Vectors::all(self.anchor);
+                let size = Vectors::all(shape) * (traits[block].size * scale);
+                sheet.rows[block] = f32x4::transpose([center.x, center.y, size.x, size.y]);
+            }
+        } else {
+            self.embellish(&motion[..blocks], traits, &store.extra[chunk], shape, sheet);
+        }
+
+        let rows: &[[u32; 4]; CHUNK] = cast_ref(&sheet.rows);
+        let [rotation, color]: [&[u32; CHUNK]; 2] =
+            [cast_ref(&sheet.rotation), cast_ref(&sheet.color)];
+        let quad = |place: usize, frame: Frame| -> Quad {
+            cast([rows[place], cast([[rotation[place], color[place]], cast(frame)])])
+        };
+        let count = live.count_ones() as usize;
+        let out = out[..count].iter_mut().zip(bits(live));
+        if let &[Picture { frame, .. }] = self.pictures {
+            out.for_each(|(out, place)| *out = quad(place, frame));
+        } else {
+            let picked = sheet.picture.as_flattened();
+            out.for_each(|(out, place)| *out = quad(place, self.pictures[picked[place]].frame));
+        }
+        count
+    }
+
+    /// Fills in a block's colour and rotation, and gives its age, share of life and scale.
+    #[inline(always)]
+    fn basics(
+        &self,
+        motion: &Motion,
+        traits: &Traits,
+        sheet: &mut Sheet,
+        block: usize,
+    ) -> (f32x4, f32x4, f32x4) {
+        let age = all(self.time) - motion.born;
+        let share = age * motion.pace;
+        let [a, b, c, d] = (share * all((AGES - 1) as f32)).fast_round_int().to_array();
+        // A live particle's index is in range, but a hole can hold anything.
+        let look = |index: i32| self.species.looks[index as usize % AGES];
+        let [a, b, c, d] = [look(a), look(b), look(c), look(d)];
+        sheet.color[block] = cast([a.color, b.color, c.color, d.color]);
+        sheet.rotation[block] = traits.rotation + traits.spin * age;
+        (age, share, f32x4::from([a.scale, b.scale, c.scale, d.scale]))
+    }
+
+    #[inline(never)]
+    fn embellish(
+        &self,
+        motion: &[Motion],
+        traits: &[Traits; BLOCKS],
+        extra: &[Extra; BLOCKS],
+        shape: Vec2,
+        sheet: &mut Sheet,
+    ) {
+        let (species, given) = (self.species, &self.species.given);
+        let blocks = 0..motion.len().min(BLOCKS);
+        let down = all(self.unit.y.signum());
+        for block in blocks.clone() {
+            let (age, share, scale) = self.basics(&motion[block], &traits[block], sheet, block);
+            let (Traits { mut size, seeds, rotation, spin }, mut center) =
+                (traits[block], motion[block].position);
+            if let Some(end) = given.end_size {
+                size += (seeds.within(Draw::EndSize, end) * all(self.unit.x) - size) * share;
+            }
+            if given.spin_drag != 0.0 {
+                sheet.rotation[block] = rotation + spin * Span::new(given.spin_drag, age).reach;
+            }
+            if given.height.is_some() {
+                center.y -= extra[block].height * down;
+            }
+            (sheet.age[block], sheet.share[block]) = (age, share);
+            sheet.center[block] = center + Vectors::all(self.anchor);
+            sheet.size[block] = Vectors::all(shape) * (size * scale);
+        }
+        if self.pictures.len() > 1 {
+            blocks
+                .clone()
+                .for_each(|block| self.choose_pictures(traits[block].seeds, sheet, block));
+        }
+        self.displace(&traits[blocks.clone()], sheet);
+        if species.align {
+            for block in blocks.clone() {
+                let mut velocity = motion[block].velocity;
+                if given.height.is_some() {
+                    velocity.y -= extra[block].rise * down;
+                }
+                sheet.rotation[block] += angle(velocity);
+                // It grows backwards, and no further than the particle has come.
+                let streak = velocity * sheet.age[block].fast_min(all(species.stretch));
+                sheet.size[block].x += streak.length();
+                sheet.center[block] = sheet.center[block] - streak * all(0.5);
+            }
+        }
+        if matches!(given.mode, ParticleMode::Axis | ParticleMode::Floor) {
+            blocks.clone().for_each(|block| {
+                face(given.mode, &mut sheet.size[block], &mut sheet.rotation[block])
+            });
+        }
+        if self.tint != Rgba::WHITE || species.is_dyed {
+            for block in blocks.clone() {
+                sheet.color[block] = dye(
+                    species,
+                    self.tint,
+                    traits[block].seeds,
+                    sheet.share[block],
+                    sheet.color[block],
+                );
+            }
+        }
+        for block in blocks {
+            let (mut center, mut size) = (sheet.center[block], sheet.size[block]);
+            if let Some(pixel) = self.snap {
+                (center.x, size.x) = snapped(center.x, size.x, pixel);
+                (center.y, size.y) = snapped(center.y, size.y, pixel);
+            }
+            sheet.rows[block] = f32x4::transpose([center.x, center.y, size.x, size.y]);
+        }
+    }
+
+    /// Adds the sways and the orbit.
+    #[inline(always)]
+    fn displace(&self, traits: &[Traits], sheet: &mut Sheet) {
+        let given = &self.species.given;
+        for (index, sway) in given.sways.iter().enumerate() {
+            let axis = Vectors::all(sway.axis * self.unit);
+            for ((traits, age), center) in traits.iter().zip(sheet.age).zip(&mut sheet.center) {
+                let seeds = traits.seeds.branch(index);
+                let phase = seeds.within(Draw::Phase, sway.phase) * all(1.0 / TAU);
+                let swing = sine(seeds.within(Draw::Frequency, sway.frequency) * age + phase);
+                *center = *center + axis * (swing * seeds.within(Draw::Amplitude, sway.amplitude));
+            }
+        }
+        let Some(orbit) = &given.orbit else { return };
+        let flat = if given.mode == ParticleMode::Floor { FORESHORTENING } else { 1.0 };
+        for (block, &Traits { seeds, .. }) in traits.iter().enumerate() {
+            let mut radius = seeds.within(Draw::Radius, orbit.radius);
+            if let Some(end) = orbit.end_radius {
+                radius += (seeds.within(Draw::EndRadius, end) - radius) * sheet.share[block];
+            }
+            let turned = seeds.within(Draw::OrbitSpeed, orbit.speed) * sheet.age[block];
+            let way = Vectors::heading(seeds.within(Draw::OrbitAngle, orbit.angle) + turned);
+            sheet.center[block] =
+                sheet.center[block] + way * radius * (self.unit * vec2(1.0, flat));
+        }
+    }
+
+    #[inline(always)]
+    fn choose_pictures(&self, seeds: Seeds, sheet: &mut Sheet, block: usize) {
+        let picked = match &self.species.given.frames {
+            None => seeds.below(Draw::Picture, self.pictures.len()),
+            Some(frames) => {
+                let count = frames.in_use().len();
+                let images = seeds.below(Draw::Picture, self.species.images.len());
+                let shown = match frames.rate {
+                    Some(rate) => indices(sheet.age[block] * all(rate), usize::MAX),
+                    None => indices(sheet.share[block] * all(count as f32), count),
+                };
+                let starts =
+                    if frames.random_start { seeds.below(Draw::Frame, count) } else { [0; LANES] };
+                std::array::from_fn(|lane| {
+                    images[lane] * count + shown[lane].wrapping_add(starts[lane]) % count
+                })
+            }
+        };
+        sheet.picture[block] = picked;
+        if !self.one_shape {
+            for (lane, picture) in picked.into_iter().enumerate() {
+                let size = &mut sheet.size[block];
+                size.set(lane, size.get(lane) * self.pictures[picture].shape);
+            }
+        }
+    }
+}
+
+/// Shows quads that stand upright or lie flat as the camera would see them.
+#[inline(always)]
+fn face(mode: ParticleMode, size: &mut Vectors, rotation: &mut f32x4) {
+    let along = Vectors::heading(*rotation);
+    if mode == ParticleMode::Axis {
+        (size.x, *rotation) = (size.x * along.x, all(0.0));
+        return;
+    }
+    // Flattened, a turned rectangle is skewed. This is the rectangle of the same ellipse.
+    let flat = vec2(1.0, FORESHORTENING);
+    let (width, height) =
+        (along * size.x * flat, Vectors { x: -along.y, y: along.x } * size.y * flat);
+    let spread = Vectors {
+        x: width.x * width.x + height.x * height.x - width.y * width.y - height.y * height.y,
+        y: (width.x * width.y + height.x * height.y) * all(2.0),
+    };
+    let (total, excess) = (width.dot(width) + height.dot(height), spread.length());
+    *rotation = angle(spread) * all(0.5);
+    *size = Vectors {
+        x: ((total + excess) * all(0.5)).sqrt(),
+        y: ((total - excess).abs() * all(0.5)).sqrt(),
+    };
+}
+
+/// A middle and a length that cover whole pixels, and at least one.
+#[inline(always)]
+fn snapped(middle: f32x4, length: f32x4, pixel: f32) -> (f32x4, f32x4) {
+    let whole = |length: f32x4| (length * all(pixel.recip())).round_ties_even() * all(pixel);
+    let length = length
+        .simd_eq(all(0.0))
+        .select(length, whole(length.abs()).fast_max(all(pixel)).copysign(length));
+    (whole(middle - length * all(0.5)) + length * all(0.5), length)
+}
+
+/// Applies variance, the palette and the tint to four packed colours.
+#[inline(always)]
+fn dye(species: &Species, tint: Rgba, seeds: Seeds, share: f32x4, colors: u32x4) -> u32x4 {
+    let given = &species.given;
+    let mut factors = [all(1.0); 4];
+    if !given.palette.is_empty() {
+        let picked = seeds.below(Draw::Palette, given.palette.len());
+        factors = f32x4::transpose(picked.map(|index| given.palette[index].0.into()));
+    }
+    let mut dyed = u32x4::splat(0);
+    for (part, factor) in factors.into_iter().enumerate() {
+        let shift = u32::from_le(0xff << (8 * part)).trailing_zeros();
+        let mut level = f32x4::from_i32x4(((colors >> shift) & u32x4::splat(0xff)).cast_signed());
+        if given.color_variance.is_some() || given.end_color_variance.is_some() {
+            let seeds = seeds.branch(!part);
+            let stray = |variance: Rgba, draw| seeds.signed(draw) * all(variance.0[part] * 255.0);
+            let start =
+                given.color_variance.map_or(all(0.0), |variance| stray(variance, Draw::Stray));
+            let end =
+                given.end_color_variance.map_or(start, |variance| stray(variance, Draw::EndStray));
+            level += start + (end - start) * share;
+        }
+        let level = level.fast_max(all(0.0)).fast_min(all(255.0)) * factor * all(tint.0[part]);
+        dyed |= level.fast_round_int().cast_unsigned() << shift;
+    }
+    dyed
+}
+
+/// One particle's colour at birth, but opaque.
+pub(super) fn own_color(species: &Species, setting: &Setting, seeds: Seeds, lane: usize) -> Rgba {
+    let colors = u32x4::splat(cast(species.looks[0].color));
+    let [red, green, blue, _] =
+        dye(species, setting.tint, seeds, all(0.0), colors).as_array()[lane].to_ne_bytes();
+    Rgba([red, green, blue, 0xff].map(|part| f32::from(part) / 255.0))
+}

@@ -1,0 +1,224 @@
+//! When an effect emits: its requests, and the births that they add up to.
+
+use feel::{Rng, Vec2};
+use smallvec::SmallVec;
+
+use super::birth::Newborn;
+use super::{Effect, Shared, TOLERANCE};
+use crate::WhenFull;
+use crate::design::Brood;
+
+/// The longest step of a warm-up.
+const WARM_UP_STEP: f32 = 0.25;
+
+pub struct Source {
+    /// Leaves and hand-run emitters that want it to run.
+    pub requests: u32,
+    /// Hand-run emitters that keep it, running or not.
+    pub holders: u32,
+    /// Multiplies the rate.
+    pub flow: f32,
+    /// Whether it was running at the end of its last step.
+    pub(super) running: bool,
+    /// The moments since then at which it starts or stops.
+    switches: SmallVec<[f64; 4]>,
+    /// When it last stopped.
+    pub(super) stopped: f64,
+    /// How much of its next particle it has built up.
+    remainder: f64,
+    /// The number of its next particle, which is all that the particle's seed depends on.
+    next: u32,
+    pub(super) rng: Rng,
+}
+
+impl Source {
+    pub(super) fn new(seed: u64) -> Self {
+        let mut rng = Rng::new(seed);
+        Self {
+            requests: 0,
+            holders: 0,
+            flow: 1.0,
+            running: false,
+            switches: SmallVec::new(),
+            stopped: 0.0,
+            remainder: 0.0,
+            next: rng.bits() as u32,
+            rng,
+        }
+    }
+
+    pub fn reseed(&mut self, seed: u64) {
+        Self { next: self.next, rng: self.rng, .. } = Self::new(seed);
+    }
+
+    /// Whether anything but its particles keeps the effect.
+    pub fn is_wanted(&self) -> bool {
+        self.requests > 0 || self.holders > 0 || !self.switches.is_empty()
+    }
+
+    /// Takes the numbers of `count` particles, and gives the first.
+    pub(super) fn take_numbers(&mut self, count: u64) -> u32 {
+        let after = self.next.wrapping_add(count as u32);
+        std::mem::replace(&mut self.next, after)
+    }
+
+    fn switch(&mut self, moment: f64) {
+        // A pause too short to see, as between two runs of a loop, is no pause.
+        if self.switches.last().is_some_and(|last| moment - last < 1e-6) {
+            self.switches.pop();
+        } else {
+            self.switches.push(moment);
+        }
+    }
+}
+
+/// A share from 0 to 1 for each number, so that any run of numbers covers the range evenly.
+#[inline]
+pub(super) fn even_share(number: u32) -> f32 {
+    (number.wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32
+}
+
+impl Effect {
+    /// Adds a request, `after` so many seconds of its next step.
+    pub fn request(&mut self, shared: &mut Shared, after: f64) {
+        self.source.requests += 1;
+        if self.source.requests > 1 {
+            return;
+        }
+        // Warming up moves the effect's clock, which particles left from before would show.
+        let is_cold = !self.source.running && self.source.switches.is_empty() && self.live() == 0;
+        if is_cold && after == 0.0 {
+            self.warm_up(shared);
+        } else {
+            self.source.switch(self.moment(after));
+        }
+    }
+
+    /// Drops a request, `after` so many seconds of its next step.
+    pub fn release(&mut self, after: f64) {
+        self.source.requests -= 1;
+        if self.source.requests == 0 {
+            self.source.switch(self.moment(after));
+        }
+    }
+
+    fn warm_up(&mut self, shared: &mut Shared) {
+        let (events, stains) = (shared.events.len(), shared.stains.len());
+        let moved = std::mem::take(&mut self.setting.moved);
+        (self.source.running, self.source.remainder) = (true, 0.0);
+        self.tend_ambient(shared);
+        let steps = (self.design.warm_up / WARM_UP_STEP).ceil();
+        for _ in 0..steps as u32 {
+            self.step(shared, f64::from(self.design.warm_up) / f64::from(steps));
+        }
+        self.setting.moved = moved;
+        shared.events.truncate(events);
+        shared.stains.truncate(stains);
+    }
+
+    /// Emits for the step that began at `start`.
+    #[inline]
+    pub(super) fn run_source(&mut self, shared: &mut Shared, start: f64) {
+        let mut from = start;
+        for index in 0..=self.source.switches.len() {
+            let switch = self.source.switches.get(index).map(|moment| moment.clamp(from, self.now));
+            let until = switch.unwrap_or(self.now);
+            if self.source.running && until > from && self.design.ambient.is_none() {
+                self.stream(shared, self.now - start, [self.now - from, self.now - until]);
+            }
+            if switch.is_some() {
+                let source = &mut self.source;
+                (source.running, source.remainder, source.stopped) = (!source.running, 0.0, until);
+            }
+            from = until;
+        }
+        self.source.switches.clear();
+    }
+
+    /// Emits between two ages, in a step of `seconds`.
+    fn stream(&mut self, shared: &mut Shared, seconds: f64, [oldest, youngest]: [f64; 2]) {
+        let (design, setting) = (&self.design, &self.setting);
+        let velocity = setting.moved / (seconds as f32).max(1e-12);
+        let by_distance = design.spacing.map_or(0.0, |spacing| {
+            let spacing = spacing * setting.unit_of(&design.types[0]).x;
+            if spacing > 0.0 { velocity.length() / spacing } else { 0.0 }
+        });
+        let rate = (f64::from(design.rate) + f64::from(by_distance)) * f64::from(self.source.flow);
+        let (before, after) =
+            (self.source.remainder, self.source.remainder + rate * (oldest - youngest));
+        if !after.is_finite() {
+            return;
+        }
+        let due = (after + (rate * f64::from(TOLERANCE) / 4.0).min(0.5)) as u64;
+        self.source.remainder = (after - due as f64).min(1.0);
+        if due == 0 {
+            return;
+        }
+
+        // No more than a pool's worth of births is worth working out, and the last matter most.
+        let count = due.min(shared.budget.particles as u64);
+        shared.count_lost(due - count);
+        self.source.take_numbers(due - count);
+        let first = self.source.take_numbers(count);
+        let gap = rate.recip();
+        let first_age = oldest - ((due - count + 1) as f64 - before) * gap;
+        let trail = if design.local { Vec2::ZERO } else { velocity };
+        let base = self.newborn(velocity);
+        self.bear(shared, &self.design.own.clone(), count as u32, |index| {
+            let number = first.wrapping_add(index);
+            let age = (first_age - f64::from(index) * gap).max(0.0) as f32;
+            (
+                even_share(number),
+                Newborn { number, age, position: base.position - trail * age, ..base },
+            )
+        });
+    }
+
+    /// Emits `count` particles now. `velocity` is what they may inherit.
+    pub fn burst(&mut self, shared: &mut Shared, count: u32, velocity: Vec2) {
+        shared.ledger.clear();
+        let (number, shift) = (self.source.take_numbers(count.into()), self.source.rng.unit());
+        let first = Newborn { number, ..self.newborn(velocity) };
+        self.bear_at_once(shared, &self.design.own.clone(), count, shift, first);
+        self.deliver_offspring(shared);
+    }
+
+    /// Shares `count` births among a brood's types as nearly by weight as whole numbers allow.
+    pub(super) fn bear_at_once(
+        &mut self,
+        shared: &mut Shared,
+        brood: &Brood,
+        count: u32,
+        shift: f32,
+        first: Newborn,
+    ) {
+        let mut allowed = count;
+        if let Some((cap, when_full)) = self.design.cap.filter(|_| brood.types.start == 0) {
+            let taken = if when_full == WhenFull::DropNewest { self.own_live() } else { 0 };
+            allowed = count.min(cap.saturating_sub(taken));
+            shared.counts.capped += u64::from(count - allowed);
+        }
+        let kept = allowed.min(shared.room() as u32);
+        shared.count_lost((allowed - kept).into());
+        let (shift, each) = (shift.clamp(0.01, 0.99), (kept as f32).recip());
+        self.bear(shared, brood, kept, |index| {
+            (
+                (index as f32 + shift) * each,
+                Newborn { number: first.number.wrapping_add(index), ..first },
+            )
+        });
+    }
+
+    /// A birth at the emitter, now.
+    pub(super) fn newborn(&self, velocity: Vec2) -> Newborn {
+        Newborn {
+            number: 0,
+            age: 0.0,
+            position: self.setting.position - self.anchor(),
+            height: self.setting.height,
+            direction: self.setting.direction,
+            velocity,
+            entering: false,
+        }
+    }
+}
