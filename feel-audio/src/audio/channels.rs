@@ -43,19 +43,21 @@ struct Slot {
     settings: Channel,
     /// What cues do to it now.
     shaping: Tone,
+    /// The comfort scale on the master, and 1 on the others.
+    comfort: f32,
     /// How often the game has stopped it.
     stops: u32,
 }
 
 impl Slot {
     fn new(name: NameId, settings: Channel) -> Self {
-        Self { name, settings, shaping: Tone::NEUTRAL, stops: 0 }
+        Self { name, settings, shaping: Tone::NEUTRAL, comfort: 1.0, stops: 0 }
     }
 
     fn command(&self, index: usize) -> Command {
         Command::Tone(
             index,
-            Tone { gain: self.shaping.gain * self.settings.volume, ..self.shaping },
+            Tone { gain: self.shaping.gain * self.settings.volume * self.comfort, ..self.shaping },
         )
     }
 }
@@ -131,6 +133,14 @@ impl Audio {
         self.find_or_add_channel(name).unwrap_or(SFX)
     }
 
+    #[inline]
+    pub(crate) fn set_comfort(&mut self, scale: f32) {
+        let master = &mut self.channels.0[MASTER];
+        if std::mem::replace(&mut master.comfort, scale) != scale {
+            self.output.send(master.command(MASTER));
+        }
+    }
+
     pub(crate) fn channel_at(&self, index: usize) -> Channel {
         self.channels[index]
     }
@@ -156,6 +166,7 @@ impl Audio {
 
     /// Works out each channel's duck and filter from the live levels alone, so none can be left on.
     pub(super) fn shape_channels(&mut self, player: &Player) {
+        self.set_comfort(player.comfort().sound);
         let mut tones = [Tone::NEUTRAL; MAX_CHANNELS];
         for level in live_levels(player, Target::WORLD) {
             let amount = level.amount.x;

@@ -188,8 +188,10 @@ impl Starter {
         let (pitch, speeds) = (leaf.pitch.resolve(&play), leaf.speed.resolve(&play));
         let drawn = speeds.draw(context.rng());
         let (update, handle) = (context.time().updates(), context.handle());
+        let comfort = context.comfort();
 
         let audio = context.service::<Audio>()?;
+        audio.set_comfort(comfort);
         let (moment, channel) = (audio.moment(update), audio.channel_index(leaf.channel.id()));
         let climbed = leaf.combo.as_ref().map(|combo| history().climb(combo, moment, audio.now()));
         let transposed = ratio(pitch + climbed.unwrap_or(0.0));
@@ -215,13 +217,15 @@ impl Starter {
 
     #[inline(always)]
     fn source(&self, context: &Context, play: &Play) -> Source {
+        // The mixer applies the comfort scale, so that it reaches sounds that are playing already.
+        let intensity = play.intensity() / context.comfort().max(f32::MIN_POSITIVE);
         let owner = play.owner();
         let is_placed = self.leaf.positional
-            && (owner.is_some() || play.given_position().is_some())
+            && (play.given_position().is_some() || owner.is_some_and(|it| context.is_placed(it)))
             && context.clock() != Clock::Ui;
         Source {
             owner: owner.unwrap_or(Target::WORLD),
-            volume: within(self.leaf.volume.resolve(play) * play.intensity(), Limits::UNIT),
+            volume: within(self.leaf.volume.resolve(play) * intensity, Limits::UNIT),
             pan: self.leaf.pan.resolve(play),
             place: is_placed.then(|| (play.position(), context.space().unit())),
         }
@@ -264,6 +268,8 @@ struct OneShot(Starter);
 
 #[derive(Clone, Copy)]
 enum Shot {
+    /// It has not been asked whether it is complete yet, which follows the start at once.
+    Started(Claim),
     Holding(Claim),
     /// It has let go, and waits for its fade.
     Fading(Claim),
@@ -282,19 +288,29 @@ impl Behavior for OneShot {
         {
             audio.raise_at_end(&mut claim, event);
         }
-        Shot::Holding(claim)
+        Shot::Started(claim)
     }
 
     fn release(&self, shot: &mut Shot, context: &mut Context) {
-        if let (Shot::Holding(claim), SoundLifetime::Cue) = (*shot, self.0.leaf.lifetime) {
+        if let (Shot::Started(claim) | Shot::Holding(claim), SoundLifetime::Cue) =
+            (*shot, self.0.leaf.lifetime)
+        {
             let is_fading = leave(context, claim, self.0.leaf.fade_out);
             *shot = if is_fading { Shot::Fading(claim) } else { Shot::Over };
         }
     }
 
     fn is_complete(&self, shot: &mut Shot, context: &mut Context) -> Option<bool> {
-        let (Shot::Holding(claim) | Shot::Fading(claim)) = *shot else { return Some(true) };
-        Some(!context.service::<Audio>().is_some_and(|audio| audio.is_sounding(claim)))
+        Some(match *shot {
+            Shot::Started(claim) => {
+                *shot = Shot::Holding(claim);
+                false
+            }
+            Shot::Holding(claim) | Shot::Fading(claim) => {
+                !context.service::<Audio>().is_some_and(|audio| audio.is_sounding(claim))
+            }
+            Shot::Over => true,
+        })
     }
 
     fn finish(&self, mut shot: Shot, context: &mut Context, _: bool) {

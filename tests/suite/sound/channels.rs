@@ -140,3 +140,21 @@ fn bad_volumes_listeners_and_too_many_channels_are_reported_and_harmless() {
     assert_eq!(rig.gain_after(0.05), 1.5);
     assert_eq!(rig.reports.lines().len(), 3);
 }
+
+#[test]
+fn the_comfort_scale_reaches_new_and_playing_sounds_and_keeps_their_lengths() {
+    let mut rig = Rig::new();
+    let scaled = |sound| feel::Comfort { sound, rumble: sound, ..feel::Comfort::FULL };
+    rig.kit.set_comfort(scaled(0.5));
+    let cue = rig.kit.define("cue", parallel((sound("flat"), state(rumble())))).unwrap();
+    rig.kit.play(cue, on(1).intensity(1.5));
+    assert_eq!(rig.gain_after(0.01), 0.5);
+    assert_near(rig.kit.rumble().low, 0.45, 1e-6);
+    rig.kit.set_comfort(scaled(0.25));
+    assert_eq!(rig.gain_after(0.05), 0.25);
+
+    rig.kit.set_comfort(scaled(0.0));
+    rig.play("muted", sound("tone").on_end("over"));
+    assert_eq!((rig.gain_after(0.99), rig.kit.rumble().low, rig.calls("over")), (0.0, 0.0, 0));
+    assert_eq!((rig.gain_after(0.01), rig.calls("over")), (0.0, 1));
+}

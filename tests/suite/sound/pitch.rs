@@ -193,3 +193,12 @@ fn a_held_sound_follows_its_owner() {
         assert!((right - left) * x.signum() > 0.2);
     }
 }
+
+#[test]
+fn an_owner_that_was_never_placed_is_heard_in_full() {
+    let mut rig = Rig::new();
+    rig.kit.set_listener([9000.0, 0.0]);
+    let cue = rig.kit.define("cue", sound("flat")).unwrap();
+    rig.kit.play(cue, on(1));
+    assert_eq!(rig.gain_after(0.01), 1.0);
+}
