@@ -7,26 +7,27 @@ mod blur;
 mod color;
 mod custom;
 mod edge;
+mod layers;
 mod overlay;
 mod pass;
 mod pulse;
 mod style;
 mod warp;
 
+pub use layers::{bind_layer, layer_host, watch_layers};
 pub use pass::{Pass, Shader, gather_passes};
 pub use style::{Style, StyleRow, flash_of};
 
 use std::any::Any;
-use std::hash::BuildHasher;
+
 use std::sync::{Arc, LazyLock};
 
 use feel::curve::{keyframe, keyframes, pulse};
 use feel::describe::{Checker, Field, IntoField, Json, Kind, Limits, Reader, marker, tagged};
 use feel::{
     Category, Compiler, Contribution, Drive, Easing, Envelope, Leaf, Name, NameId, NodeType, Plan,
-    Player, Problem, Property, Rgba, Role, Target, Value, Vec2, excerpt, suggestion,
+    Player, Problem, Property, Registry, Rgba, Role, Value, Vec2, excerpt, suggestion,
 };
-use rustc_hash::FxBuildHasher;
 
 use crate::draw::Layer;
 use leaves::*;
@@ -35,17 +36,6 @@ use pass::Live;
 /// The filters' leaves, with their builders.
 pub mod leaves {
     pub use super::{blur::*, color::*, custom::*, edge::*, overlay::*, pulse::*, warp::*};
-}
-
-/// The target that hosts the filters of the layer `name`.
-pub fn layer_host(name: impl Into<NameId>) -> Target {
-    Target::from(FxBuildHasher.hash_one(("layer", name.into())))
-}
-
-/// Lets cues name a layer as the host `layer:NAME`, and gives that host.
-pub fn bind_layer(player: &mut Player, name: &str) -> Target {
-    player.bind(format!("layer:{name}").as_str(), layer_host(name));
-    layer_host(name)
 }
 
 /// What each built-in filter's leaf has to say.
@@ -127,6 +117,16 @@ fn unless_held(held: bool, envelope: Envelope) -> Envelope {
     if held { Envelope::Pulse(pulse()) } else { envelope }
 }
 
+/// Lets cue files name a filter, and `animate` drive it on the filter's usual host.
+fn register<L: Usual + Leaf>(registry: &mut Registry) {
+    let category = L::CATEGORY.unwrap_or(Category::Distortion);
+    if L::usual().drive(false).is_ok_and(|drive| drive.target == "screen".into()) {
+        registry.add::<L>().add_screen_level(L::NAME, category);
+    } else {
+        registry.add::<L>().add_level(L::NAME, category);
+    }
+}
+
 /// Lists the filters, in the order that their passes run.
 macro_rules! filters {
     ($($leaf:ident = $usual:expr,)*) => {
@@ -167,7 +167,7 @@ macro_rules! filters {
 
         pub(crate) fn install(player: &mut Player) {
             let registry = player.registry_mut();
-            $(registry.add::<$leaf>().add_level($leaf::NAME, $leaf::CATEGORY.unwrap_or(Category::Distortion));)*
+            $(register::<$leaf>(registry);)*
             registry.add::<FilterPulse>().add::<ShaderFilter>();
             for name in Layer::BUILT_IN.into_iter().filter(|name| !Layer::from(*name).is_sorted()) {
                 bind_layer(player, name);

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use feel::describe::Limits;
 use feel::{
-    Behavior, Compiler, Context, Leaf, Plan, Player, Problem, Rgba, Service, Value, Vec2, leaf,
+    Behavior, Compiler, Context, FlashGate, Leaf, Plan, Player, Problem, Rgba, Service, Value,
+    Vec2, leaf,
 };
 
 leaf! {
@@ -26,7 +27,7 @@ leaf! {
         offset: Value<Vec2> = Vec2::ZERO,
         /// Keeps up with the owner as it moves. One in a `state` always does.
         follow: bool = false,
-        /// How much it wavers, as a flame does.
+        /// How much it wavers, as a flame does. The flash limiter damps this in a large light.
         flicker: f32 = 0.0 => Limits::UNIT,
     }
 }
@@ -150,6 +151,12 @@ impl Lights {
     }
 }
 
+/// The flash limiter watches lights of this many authored pixels' radius or more.
+const LARGE_RADIUS: f32 = 160.0;
+
+/// The brightness at which a light turns what is near it white.
+const BLINDING: f32 = 4.0;
+
 struct Shine {
     light: Light,
     held: bool,
@@ -162,6 +169,8 @@ struct Shining {
     offset: Option<Vec2>,
     /// Seconds into the flicker.
     phase: f64,
+    /// `None` for a light that is too small to count as a flash.
+    gate: Option<FlashGate>,
 }
 
 impl Leaf for Light {
@@ -184,7 +193,7 @@ impl Behavior for Shine {
             position,
             radius: context.resolve(radius) * context.unit(),
             color: context.resolve(color),
-            brightness: if self.held { 0.0 } else { peak },
+            brightness: 0.0,
             priority: *priority,
             shadow: *shadow,
         };
@@ -194,7 +203,14 @@ impl Behavior for Shine {
         let offset =
             owner_position(context).filter(|_| *follow || self.held).map(|owner| position - owner);
         let phase = context.rng().between(0.0, 100.0).into();
-        Some(Shining { serial: context.service::<Lights>()?.claim(lamp)?, peak, offset, phase })
+        let gate = (lamp.radius >= LARGE_RADIUS * context.space().unit()).then(FlashGate::default);
+        Some(Shining {
+            gate,
+            serial: context.service::<Lights>()?.claim(lamp)?,
+            peak,
+            offset,
+            phase,
+        })
     }
 
     fn update(&self, state: &mut Self::State, context: &mut Context, progress: f32, dt: f32) {
@@ -205,12 +221,16 @@ impl Behavior for Shine {
                 / 6.0
                 + 0.5;
         let level = if self.held { progress } else { (1.0 - progress).powf(1.5) };
+        let mut brightness = shining.peak * level * (1.0 - self.light.flicker * waver);
+        if let Some(gate) = &mut shining.gate {
+            brightness = context.limit_flash(gate, brightness / BLINDING) * BLINDING;
+        }
         let position =
             shining.offset.zip(owner_position(context)).map(|(offset, owner)| owner + offset);
         if let Some(Some((_, lamp))) =
             context.service::<Lights>().and_then(|it| it.slot_of(shining.serial))
         {
-            lamp.brightness = shining.peak * level * (1.0 - self.light.flicker * waver);
+            lamp.brightness = brightness;
             lamp.position = position.unwrap_or(lamp.position);
         }
     }

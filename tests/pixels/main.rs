@@ -51,6 +51,9 @@ async fn run(tests: Vec<Test>) {
         set_default_camera();
         gl_use_default_material();
         shot::name_next(name);
+        if *name == filters::window::RESIZING {
+            filters::window::resize_often().await;
+        }
         let passed = catch_unwind(test).is_ok();
         println!("test {name} ... {}", if passed { "ok" } else { "FAILED" });
         failed += usize::from(!passed);

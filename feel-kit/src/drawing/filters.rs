@@ -60,7 +60,7 @@ impl Kit {
         if let Some(painter) = &mut self.drawing.painter {
             painter.add_filter(name, source)?;
         }
-        self.player.registry_mut().add_level(name, category);
+        self.player.registry_mut().add_screen_level(name, category);
         Ok(())
     }
 

@@ -21,8 +21,7 @@ pub struct GpuCounts {
     pub shaders_made: u64,
     /// Render targets made.
     pub targets_made: u64,
-    /// Render targets that it holds now.
-    pub targets_live: u64,
+
     /// Filters and warps that were not drawn, for lack of room.
     pub dropped: u64,
 }

@@ -127,7 +127,7 @@ impl Painter {
 fn shadow_of(lamp: &Lamp, wall: [Vec2; 2]) -> Option<[Vertex; 9]> {
     let [from, to] = wall.map(|end| end - lamp.position);
     let line = to - from;
-    let nearest = from - line * (from.dot(line) / line.length_squared()).clamp(0.0, 1.0);
+    let nearest = from + line * (-from.dot(line) / line.length_squared()).clamp(0.0, 1.0);
     let (left, right) = (from.try_normalize()?, to.try_normalize()?);
     // A third ray between the ends keeps the far edge beyond the light, however near the wall is.
     let middle = (left + right).try_normalize().filter(|_| nearest.length() < lamp.radius)?;

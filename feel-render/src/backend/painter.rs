@@ -13,7 +13,7 @@ use super::targets::{Sheet, Targets};
 use super::textures::Textures;
 use super::{SpriteParams, screen_camera};
 use crate::draw::{self, Canvas, DrawList, Image, LastSprite, Layer};
-use crate::filters::{Pass, Shader, Style};
+use crate::filters::{Pass, Shader, Style, watch_layers};
 
 /// Where drawing goes now, and the means to put things there.
 pub(super) struct Stage {
@@ -112,8 +112,10 @@ impl Painter {
         if stage.textures.age() {
             self.list.retain_textures(|id| stage.textures.has(id));
         }
+        watch_layers(player);
         self.list.fill(player);
         stage.textures.upload(Canvas::of(player));
+        stage.sprites.begin_frame();
         self.progress.begin_frame();
     }
 
@@ -217,7 +219,7 @@ impl Painter {
         let Some(style) =
             &Style::of(player, target, || space.unit() * player.size(target) / texel())
         else {
-            return self.stage.queue(texture, size, &corners, None);
+            return self.stage.queue(texture, &corners, false);
         };
         self.stage.dress(&mut corners, style, size);
         if style.has_others {
@@ -227,10 +229,10 @@ impl Painter {
                 styled: true,
             };
             let diversion = self.divert_body(player, target, &body, 1.0);
-            self.stage.queue(texture, size, &corners, Some(style));
+            self.stage.queue(texture, &corners, true);
             self.resume(diversion);
         } else {
-            self.stage.queue(texture, size, &corners, Some(style));
+            self.stage.queue(texture, &corners, true);
         }
     }
 }

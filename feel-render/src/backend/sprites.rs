@@ -22,30 +22,29 @@ use crate::filters::{Style, StyleRow};
 
 /// The rows in the table of styles. When it fills, what is queued is drawn and it starts again.
 const ROWS: usize = 256;
+const COLUMNS: usize = 9;
 
 /// A sprite's corners, from its top left and clockwise on screen.
 pub type Corners = [Vertex; 4];
 
-struct Skin {
-    material: Material,
-    /// Its uniform, which ends a batch whenever it is set.
-    texture_size: Vec2,
-}
+/// A style's settings and its texture's size, in words that are quick to compare.
+type Row = ([u64; 4], [u16; 2]);
 
 pub struct SpriteRenderer {
     /// One that blends as macroquad's default does, and one that leaves true alpha offscreen.
-    skins: [Skin; 2],
+    skins: [Material; 2],
     is_offscreen: bool,
     /// macroquad ends a batch at each change of material, so ours stays on once a style needs it.
     /// It draws everything else as the default one does.
     is_on: bool,
+    was_needed: bool,
     table: Texture2D,
-    rows: FxHashMap<[u64; 4], u8>,
+    rows: FxHashMap<Row, u8>,
     program: Program,
     buffer: Buffer,
     pub is_batching: bool,
     batch: Vec<Corners>,
-    batch_texture: Option<(Texture2D, Vec2)>,
+    batch_texture: Option<Texture2D>,
 }
 
 impl SpriteRenderer {
@@ -54,20 +53,19 @@ impl SpriteRenderer {
             include_str!("shaders/sprite.vert"),
             &fragment(&[include_str!("shaders/sprite.frag")]),
         );
-        let table = Texture2D::from_rgba8(8, ROWS as u16, &[0; ROWS * size_of::<StyleRow>()]);
+        let table = Texture2D::from_rgba8(COLUMNS as u16, ROWS as u16, &[0; ROWS * COLUMNS * 4]);
         table.set_filter(FilterMode::Nearest);
-        let texture_size = UniformDesc::new("TextureSize", UniformType::Float2);
         let skin = |pipeline_params| {
             let params = MaterialParams {
                 pipeline_params,
-                uniforms: vec![texture_size.clone()],
+                uniforms: Vec::new(),
                 textures: vec!["Styles".into()],
             };
             let material = load_material(ShaderSource::Glsl { vertex, fragment }, params).map_err(
                 |error| Problem::new(format!("the sprite shader did not compile: {error}")),
             )?;
             material.set_texture("Styles", table.clone());
-            Ok::<_, Error>(Skin { material, texture_size: Vec2::ZERO })
+            Ok::<_, Error>(material)
         };
         let offscreen = Blending::StraightOver.params();
         let skins = [skin(PipelineParams { alpha_blend: None, ..offscreen })?, skin(offscreen)?];
@@ -81,13 +79,14 @@ impl SpriteRenderer {
             vertex,
             fragment,
             streams: &[(&attributes, VertexStep::PerVertex)],
-            uniforms: vec![matrix("Model"), matrix("Projection"), texture_size],
+            uniforms: vec![matrix("Model"), matrix("Projection")],
             samplers: &["Texture", "Styles"],
         })?;
         Ok(Self {
             skins,
             is_offscreen: false,
             is_on: false,
+            was_needed: false,
             table,
             rows: FxHashMap::with_capacity_and_hasher(ROWS, Default::default()),
             program,
@@ -105,8 +104,20 @@ impl SpriteRenderer {
 
     pub fn set_offscreen(&mut self, is_offscreen: bool) {
         self.is_offscreen = is_offscreen;
+        self.put_on();
+    }
+
+    /// Puts our material on at once if the last frame needed it, which saves ending a batch later.
+    pub fn begin_frame(&mut self) {
+        if std::mem::take(&mut self.was_needed) {
+            self.put_on();
+        }
+    }
+
+    #[inline]
+    fn put_on(&mut self) {
         self.is_on = true;
-        gl_use_material(&self.skins[usize::from(is_offscreen)].material);
+        gl_use_material(&self.skins[usize::from(self.is_offscreen)]);
     }
 
     /// Puts macroquad's default material back, if ours is on.
@@ -117,12 +128,12 @@ impl SpriteRenderer {
     }
 
     fn draw_batch(&mut self, gpu: &mut Gpu, surface: &Surface) {
-        let Some((texture, size)) = self.batch_texture.take() else { return };
+        let Some(texture) = self.batch_texture.take() else { return };
         let textures: &[mq::TextureId] = &[texture.raw_miniquad_id(), self.table.raw_miniquad_id()];
-        let mut uniforms = [0.0; 34];
+        let mut uniforms = [0.0; 32];
         Mat4::IDENTITY.write_cols_to_slice(&mut uniforms);
         with_gl(|gl| gl.quad_gl.get_projection_matrix()).write_cols_to_slice(&mut uniforms[16..]);
-        size.write_to_slice(&mut uniforms[32..]);
+
         for quads in self.batch.chunks(MOST_QUADS) {
             let (program, buffers, shapes) =
                 (&self.program, &[self.buffer.write(quads)], Shapes::Quads(quads.len()));
@@ -175,7 +186,11 @@ impl Stage {
             corners.iter_mut().for_each(|corner| corner.normal = vec4(color, rest, 0.0, 0.0));
             return;
         }
-        rest += f32::from(self.row_of(&style.row));
+        rest +=
+            f32::from(self.row_of((
+                bytemuck::cast(style.row),
+                [texture_size.x as u16, texture_size.y as u16],
+            )));
         let levels = bytes([style.outline * 64.0, style.glow * 64.0, style.colorize * 255.0]);
         let span = (corners[2].uv - corners[0].uv) * texture_size;
         let whole = |number: f32, least, most| step(number).clamp(least, most) as f32;
@@ -194,31 +209,19 @@ impl Stage {
         }
     }
 
-    /// Queues a sprite. `style` is what it has been dressed in.
+    /// Queues a sprite. `is_styled` says whether it has been dressed.
     #[inline]
-    pub fn queue(
-        &mut self,
-        texture: &Texture2D,
-        size: Vec2,
-        corners: &Corners,
-        style: Option<&Style>,
-    ) {
+    pub fn queue(&mut self, texture: &Texture2D, corners: &Corners, is_styled: bool) {
         if self.sprites.is_batching {
-            if self.sprites.batch_texture.as_ref().is_none_or(|(current, _)| current != texture) {
+            if self.sprites.batch_texture.as_ref().is_none_or(|current| current != texture) {
                 self.flush();
-                self.sprites.batch_texture = Some((texture.clone(), size));
+                self.sprites.batch_texture = Some(texture.clone());
             }
             return self.sprites.batch.push(*corners);
         }
-        if let Some(style) = style {
-            let sprites = &mut self.sprites;
-            let skin = &mut sprites.skins[usize::from(sprites.is_offscreen)];
-            if skin.texture_size != size && style.has_row() {
-                skin.texture_size = size;
-                skin.material.set_uniform("TextureSize", size);
-            }
-            gl_use_material(&skin.material);
-            sprites.is_on = true;
+        if is_styled {
+            self.sprites.was_needed = true;
+            self.sprites.put_on();
         }
         with_gl(|gl| {
             gl.quad_gl.texture(Some(texture));
@@ -228,22 +231,30 @@ impl Stage {
     }
 
     #[inline]
-    fn row_of(&mut self, row: &StyleRow) -> u8 {
-        let known = self.sprites.rows.get(&bytemuck::cast::<_, [u64; 4]>(*row));
-        known.copied().unwrap_or_else(|| self.add_row(row))
+    fn row_of(&mut self, row: Row) -> u8 {
+        self.sprites.rows.get(&row).copied().unwrap_or_else(|| self.add_row(row))
     }
 
     #[cold]
-    fn add_row(&mut self, row: &StyleRow) -> u8 {
+    fn add_row(&mut self, row: Row) -> u8 {
         if self.sprites.rows.len() == ROWS {
             self.flush();
             self.sprites.rows.clear();
         }
         let (index, table) = (self.sprites.rows.len() as u8, self.sprites.table.raw_miniquad_id());
+        let mut texels = [bytemuck::cast(row.1.map(u16::to_le_bytes)); COLUMNS];
+        texels[..COLUMNS - 1].copy_from_slice(&bytemuck::cast::<_, StyleRow>(row.0));
         with_gl(|gl| {
-            gl.quad_context.texture_update_part(table, 0, index.into(), 8, 1, row.as_flattened())
+            gl.quad_context.texture_update_part(
+                table,
+                0,
+                index.into(),
+                COLUMNS as i32,
+                1,
+                texels.as_flattened(),
+            )
         });
-        self.sprites.rows.insert(bytemuck::cast(*row), index);
+        self.sprites.rows.insert(row, index);
         index
     }
 }

@@ -43,7 +43,7 @@ impl Targets {
             ..Default::default()
         };
         counts.targets_made += TARGETS as u64 + 1;
-        counts.targets_live = TARGETS as u64 + 1;
+
         with_gl(|gl| {
             let (context, size) = (&mut *gl.quad_context, window.max(least));
             let pool = [(); TARGETS].map(|()| {

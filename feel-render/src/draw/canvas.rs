@@ -100,7 +100,7 @@ impl Canvas {
             missing: Vec::new(),
             textures_made: 0,
             uploads: Vec::new(),
-            sprites: Vec::new(),
+            sprites: Vec::with_capacity(1024),
         }
     }
 

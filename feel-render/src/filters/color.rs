@@ -58,8 +58,8 @@ impl Look for ScreenFlash {
 }
 
 leaf! {
-    /// Fades to a colour, stays there, and fades back. It ignores intensity, so that it always
-    /// hides a change of scene. In a `state` it stays until released.
+    /// Fades to a colour, stays there, and fades back. It ignores intensity, so that a
+    /// weak play still hides a change of scene. In a `state` it stays until released.
     pub fn fade() -> Fade in Flash {
         /// The colour that it fades to.
         color: Value<Rgba> = 0x000000,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use feel::describe::Limits;
+use feel::describe::{IntoField, Limits};
 use feel::{
     Category, Compiler, Drive, Leaf, Name, NameId, Plan, Problem, Property, Rgba, Role, Value,
     Vec2, excerpt, leaf, suggestion,
@@ -31,6 +31,13 @@ leaf! {
 }
 
 impl ShaderFilter {
+    /// Adds one number, or one play parameter, to its `values`.
+    #[must_use]
+    pub fn value<M>(mut self, value: impl IntoField<Value<f32>, M>) -> Self {
+        self.values.push(value.into_field());
+        self
+    }
+
     /// Whether `name` is taken by a built-in filter.
     pub fn is_reserved(name: &str) -> bool {
         NAMES.contains(&name)
@@ -42,17 +49,13 @@ impl ShaderFilter {
         compiler: &Compiler,
     ) -> Result<(Drive, Option<Category>, bool), Problem> {
         let (registry, name) = (compiler.registry(), self.name.as_str());
-        let category = registry
-            .levels()
-            .any(|level| level == name)
-            .then_some(Category::Distortion)
-            .ok_or_else(|| {
-                Problem::new(format!(
-                    "unknown filter `{}`{}",
-                    excerpt(name),
-                    suggestion(name, registry.levels())
-                ))
-            })?;
+        let category = registry.level_category(name).ok_or_else(|| {
+            Problem::new(format!(
+                "unknown filter `{}`{}",
+                excerpt(name),
+                suggestion(name, registry.levels())
+            ))
+        })?;
         let drive = Drive::new(
             Property::Level(self.name.clone()),
             Value::Fixed(Vec2::ONE),

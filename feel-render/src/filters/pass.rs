@@ -63,6 +63,8 @@ pub struct Pass {
 pub(super) struct Live<'a> {
     pub level: Contribution<'a>,
     name: NameId,
+    /// Whether its play says where it happens, or has an owner that has been placed.
+    pub has_place: bool,
 }
 
 impl Live<'_> {
@@ -86,7 +88,7 @@ impl Live<'_> {
             color: Rgba::WHITE,
             values,
             local_center: None,
-            world_center: origin_of(&play),
+            world_center: origin_of(&play).filter(|_| self.has_place),
             size: play.size(),
             reach: 0.0,
         }
@@ -141,7 +143,10 @@ pub fn gather_passes(
     let mut shown = SmallVec::<[(Reading, Live); MOST_FILTERS]>::new();
     let mut left_out = 0;
     for (name, level) in player.levels(host).filter(|(_, level)| level.amount.x != 0.0) {
-        let live = Live { level, name: name.id() };
+        let play = level.play();
+        let is_nowhere = |owner| player.has_target(owner) && !player.is_placed(owner);
+        let has_place = play.given_position().is_some() || !play.owner().is_some_and(is_nowhere);
+        let live = Live { level, name: name.id(), has_place };
         let reading = built_in(live.name).or_else(|| is_custom(live.name).then_some(CUSTOM));
         let Some(reading) = reading.filter(|it| !styled || it.rank > Rank::Dissolve as usize)
         else {

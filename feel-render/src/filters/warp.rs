@@ -208,16 +208,24 @@ leaf! {
     }
 }
 
+/// A point's bits as a colour. A drive's colour is all that is fixed when it starts, and a ring must
+/// stay where it began although its owner moves on.
+fn stow(point: Vec2) -> Rgba {
+    let halves: [u16; 4] = bytemuck::cast(point);
+    Rgba(halves.map(|half| f32::from(half) / 65536.0))
+}
+
+fn unstow(color: Rgba) -> Vec2 {
+    bytemuck::cast(color.0.map(|part| (part * 65536.0) as u16))
+}
+
 impl Look for Shockwave {
     const STACKS: bool = true;
 
     fn drive(&self, held: bool) -> Result<Drive, Problem> {
         let steady =
             Envelope::Keyframes(keyframes(vec![keyframe(0.0, 1.0)]).duration(self.duration));
-        // A drive's colour is fixed when it starts, so it keeps the ring from following its owner.
-        let start = computed(|play| {
-            origin_of(play).map_or(Rgba([0.0; 4]), |at| Rgba([at.x, at.y, 0.0, 1.0]))
-        });
+        let start = computed(|play| stow(origin_of(play).unwrap_or(Vec2::NAN)));
         Ok(self.tinted(&self.host, unless_held(held, steady), &start))
     }
 
@@ -241,8 +249,8 @@ impl Look for Shockwave {
         let mut pass =
             Pass { reach: push.abs(), ..live.centered(Shader::Shockwave, &numbers, &self.center) };
         if live.level.settings::<Self>().is_some() {
-            let [x, y, _, placed] = live.level.color().0;
-            pass.world_center = (placed > 0.0).then_some(vec2(x, y));
+            pass.world_center = Some(unstow(live.level.color()))
+                .filter(|start| live.has_place && start.is_finite());
         }
         out.extend((fade > 0.0).then_some(pass));
     }

@@ -5,19 +5,23 @@ varying vec4 uv;
 varying vec4 tint;
 varying vec4 flash;
 varying vec4 levels;
-varying vec4 frame;
+varying vec4 local;
 varying float row;
 
-// In texels. All beyond the sprite's own rectangle is clear, whatever its neighbours in an atlas are.
+// The corner of the sprite's rectangle in texels, and the size of a texel.
+vec2 origin;
+vec2 texel;
+
+// In texels from that corner. All beyond the rectangle is clear, whatever an atlas holds there.
 vec4 source(vec2 p) {
-    vec4 texel = texture2D(Texture, clamp(p, frame.xy + 0.5, frame.zw - 0.5) * uv.zw);
-    vec2 inside = step(frame.xy, p) * step(p, frame.zw);
-    return vec4(texel.rgb, 1.0) * texel.a * inside.x * inside.y;
+    vec4 color = texture2D(Texture, (origin + clamp(p, vec2(0.5), local.zw - 0.5)) * texel);
+    vec2 inside = step(0.0, p) * step(p, local.zw);
+    return vec4(color.rgb, 1.0) * color.a * inside.x * inside.y;
 }
 
-// See `StyleRow`.
+// See `StyleRow`. The texture's size follows it.
 vec4 setting(float column) {
-    return texture2D(Styles, vec2((column + 0.5) / 8.0, row));
+    return texture2D(Styles, vec2((column + 0.5) / 9.0, row));
 }
 
 vec4 counts(float column) {
@@ -29,9 +33,12 @@ float texels(vec2 sixteenths) {
 }
 
 vec4 styled() {
+    vec2 size = counts(8.0).xz + counts(8.0).yw * 256.0;
+    texel = 1.0 / size;
+    origin = floor(uv.xy * size - uv.zw * local.zw + 0.5);
     vec4 burn = counts(6.0);
     bool crisp = burn.w > 0.5;
-    vec2 p = uv.xy / uv.zw;
+    vec2 p = local.xy;
     if (crisp) p = floor(p) + 0.5;
     vec4 color = source(p) * vec4(tint.rgb, 1.0);
     color = washed(colorized(color, setting(4.0).rgb, levels.z), flash.rgb, flash.a);
@@ -47,7 +54,7 @@ vec4 styled() {
     }
     if (levels.w > 0.0005) {
         vec4 how = vec4(max(texels(counts(7.0).xy), 0.5), burn.xy / vec2(510.0, 1020.0), burn.z);
-        color = dissolved(color, p - frame.xy, setting(5.0), how, levels.w);
+        color = dissolved(color, p, setting(5.0), how, levels.w);
     }
     return vec4(color.rgb / max(color.a, 0.0001), color.a * tint.a);
 }

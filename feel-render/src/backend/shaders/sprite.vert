@@ -7,16 +7,15 @@ attribute vec4 normal;
 
 uniform mat4 Model;
 uniform mat4 Projection;
-uniform vec2 TextureSize;
 
-// The coordinates of the texture, and the size of a texel.
+// The texture's coordinates, then which corner of the sprite's rectangle of it they are.
 varying vec4 uv;
 varying vec4 tint;
 varying vec4 flash;
 // Outline, glow, colorize and dissolve.
 varying vec4 levels;
-// The sprite's rectangle of the texture, in texels.
-varying vec4 frame;
+// Texels from the corner of that rectangle, then its size.
+varying vec4 local;
 // Where the style is in its table, or less than 0 for none.
 varying float row;
 
@@ -33,16 +32,14 @@ void main() {
     flash = vec4(bytesOf(normal.x), extra.x) / 255.0;
     uv = vec4(texcoord, 0.0, 0.0);
     levels = vec4(0.0);
-    frame = vec4(0.0);
+    local = vec4(0.0);
     row = -1.0;
     if (normal.z != 0.0) {
-        vec2 inward = sign(normal.zw);
+        vec2 side = step(normal.zw, vec2(0.0));
         vec2 extent = floor(abs(normal.zw) / 1024.0);
         vec2 rest = abs(normal.zw) - extent * 1024.0;
-        vec2 corner = texcoord * TextureSize;
-        vec2 opposite = corner + inward * extent;
-        frame = vec4(min(corner, opposite), max(corner, opposite));
-        uv = vec4(corner - inward * rest.y, 1.0, 1.0) / TextureSize.xyxy;
+        uv.zw = side;
+        local = vec4(side * (extent + 2.0 * rest.y) - rest.y, extent);
         levels = vec4(bytesOf(position.z) / vec3(64.0, 64.0, 255.0), rest.x / 1023.0);
         row = (extra.z + 0.5) / 256.0;
         place.z = 0.0;

@@ -5,7 +5,7 @@ vec4 apply(vec2 p) {
         if (float(index) >= A.y) break;
         vec2 tap = bellTap(index, A.y);
         vec3 color = source(p + vec2(A.x * tap.x, 0.0)).rgb;
-        float brightness = (max(color.r, max(color.g, color.b)) + min(color.r, min(color.g, color.b))) * 0.5;
+        float brightness = (max(color.r, max(color.g, color.b)) + dot(color, vec3(0.299, 0.587, 0.114))) * 0.5;
         sum += vec4(color * smoothstep(A.z - 0.02, A.z + 0.08, brightness), 1.0) * tap.y;
     }
     return sum / sum.a;

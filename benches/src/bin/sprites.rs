@@ -1,0 +1,136 @@
+//! Sprites that each have a filter level of their own, against plain `draw_texture_ex`.
+//!
+//! `GALLIUM_NOOP=1 GALLIUM_THREAD=0 xvfb-run -a cargo run --release -p feel-benches --bin sprites`
+//! times the CPU's side alone. An argument picks the rows whose names contain it.
+
+use feel_benches::{ROUNDS, cpu_nanoseconds, interleave, median};
+use feel_kit::prelude::*;
+use macroquad::prelude::*;
+
+const FRAMES_IN_A_ROUND: usize = 9;
+
+/// What is drawn between the sprites.
+#[derive(Clone, Copy, PartialEq)]
+enum Between {
+    Nothing,
+    /// A shadow and a health bar from the sprites' texture, which keep the batch.
+    AtlasParts,
+    /// A shadow and a health bar as shapes, which end it.
+    Shapes,
+}
+
+struct Scene {
+    texture: Texture2D,
+    /// From the top of the screen down.
+    positions: Vec<Vec2>,
+    between: Between,
+}
+
+impl Scene {
+    /// Nanoseconds for each sprite, with macroquad's flush.
+    fn cost(&self, mut draw: impl FnMut()) -> f64 {
+        let frames = (0..FRAMES_IN_A_ROUND).map(|_| cpu_nanoseconds(&mut draw));
+        median(frames) / self.positions.len() as f64
+    }
+
+    fn draw(&self, mut sprite: impl FnMut(u64, Vec2)) {
+        let part = |at: Vec2, size: Vec2, color| match self.between {
+            Between::Nothing => {}
+            Between::AtlasParts => {
+                let source = Some(Rect::new(30.0, 50.0, 2.0, 2.0));
+                let params =
+                    DrawTextureParams { source, dest_size: Some(size), ..Default::default() };
+                draw_texture_ex(&self.texture, at.x, at.y, color, params);
+            }
+            Between::Shapes => draw_rectangle(at.x, at.y, size.x, size.y, color),
+        };
+        for (key, &position) in (0..).zip(&self.positions) {
+            part(position + vec2(-24.0, 28.0), vec2(48.0, 8.0), BLACK);
+            sprite(key, position);
+            part(position - vec2(24.0, 40.0), vec2(48.0, 4.0), RED);
+        }
+    }
+}
+
+/// A kit in which each of `count` targets is at its own point of one of `effects`.
+fn kit_playing(effects: &[Node], count: usize) -> Kit {
+    let mut kit = Kit::new().expect("there is a window");
+    let define = |(index, effect): (usize, &Node)| {
+        kit.define(&format!("cue{index}"), effect.clone()).expect("the cue is valid")
+    };
+    let cues: Vec<CueId> = effects.iter().enumerate().map(define).collect();
+    let mut rng = feel_kit::feel::Rng::new(1);
+    for key in (0..count as u64).filter(|_| !cues.is_empty()) {
+        kit.play(
+            cues[rng.below(cues.len() as u32) as usize],
+            on(key).duration(rng.between(0.25, 1.0)),
+        );
+    }
+    kit.update(0.2);
+    let dressed =
+        (0..count as u64).filter(|key| kit.levels(*key).any(|(_, level)| level.amount.x > 0.0));
+    assert_eq!(dressed.count(), if cues.is_empty() { 0 } else { count });
+    kit
+}
+
+fn compare(name: &str, effects: &[Node], count: usize, between: Between, explicit: bool) {
+    if std::env::args().nth(1).is_some_and(|wanted| !name.contains(&wanted)) {
+        return;
+    }
+    let mut kit = kit_playing(effects, count);
+    let place = |index| vec2((index * 37 % 800) as f32, 600.0 * index as f32 / count as f32);
+    let scene = Scene {
+        texture: kit.builtin_texture("slime"),
+        positions: (0..count).map(place).collect(),
+        between,
+    };
+    let mut plain = || {
+        scene.cost(|| {
+            scene.draw(|_, at| {
+                draw_texture_ex(&scene.texture, at.x - 32.0, at.y - 32.0, WHITE, Default::default())
+            });
+            set_default_camera();
+        })
+    };
+    let mut ours = || {
+        scene.cost(|| {
+            let draw =
+                |kit: &mut Kit| scene.draw(|key, at| kit.draw_sprite(key, &scene.texture, at));
+            kit.begin();
+            if explicit {
+                kit.batch(draw)
+            } else {
+                draw(&mut kit)
+            }
+            kit.end();
+        })
+    };
+    let [plain, ours] = interleave([&mut plain, &mut ours]);
+    let raw_calls = kit.gpu_counts().draw_calls as usize / (ROUNDS * FRAMES_IN_A_ROUND);
+    assert_eq!((raw_calls, kit.gpu_counts().offscreen_passes), (usize::from(explicit), 0));
+    println!(
+        "{name:<34}{count:>8}{:>10.1}{:>10.1}{:>8.2}",
+        plain.median(),
+        ours.median(),
+        ours.over(&plain)
+    );
+}
+
+#[macroquad::main("sprites")]
+async fn main() {
+    let mixed: [Node; 3] = [hit_flash().into(), outline().into(), dissolve().into()];
+    println!(
+        "{:<34}{:>8}{:>10}{:>10}{:>8}",
+        "ns for each sprite", "sprites", "plain", "feel", "ratio"
+    );
+    compare("no cue", &[], 2000, Between::Nothing, false);
+    for (name, effect) in ["flash", "outline", "dissolve"].into_iter().zip(&mixed) {
+        compare(name, std::slice::from_ref(effect), 2000, Between::Nothing, false);
+    }
+    for count in [200, 2000, 10_000] {
+        compare("mixed", &mixed, count, Between::Nothing, false);
+    }
+    compare("explicit batch", &mixed, 2000, Between::Nothing, true);
+    compare("y-sorted, bars from the atlas", &mixed, 2000, Between::AtlasParts, false);
+    compare("y-sorted, bars as shapes", &mixed, 2000, Between::Shapes, false);
+}

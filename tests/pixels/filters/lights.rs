@@ -1,0 +1,65 @@
+//! Lights, shadows and warps.
+
+use feel_kit::prelude::*;
+use feel_kit::render::draw::{Distortion, Warp};
+use macroquad::prelude::*;
+
+use super::*;
+use crate::shot::assert_color;
+
+pub fn a_light_brightens_surfaces_in_its_colour_within_its_radius() {
+    let mut kit = holding(light().radius(100.0).color(PURE_RED));
+    let scene =
+        |_: &mut Kit| draw_rectangle(320.0, 0.0, 320.0, 360.0, Color::new(0.4, 0.4, 0.4, 1.0));
+    let shot = frame(&mut kit, BLACK, scene);
+    let reds = [325, 350, 380, 421].map(|x| shot.at(x, 180)[0]);
+    assert!(
+        reds.is_sorted_by(|near, far| near > far) && reds[0] > 200 && reds[3] == 102,
+        "{reds:?}"
+    );
+    assert!(shot.at(325, 180)[1].abs_diff(102) <= 1);
+    assert!(shot.at(290, 180)[0] * 3 < reds[1] - 102, "black takes far less light than grey");
+
+    kit.lights().ambient = Rgba([0.1, 0.1, 0.1, 1.0]);
+    let night = frame(&mut kit, BLACK, scene);
+    assert_color(night.at(500, 180), [10; 3]);
+    assert!(night.at(325, 180)[0] > 180);
+}
+
+pub fn walls_shadow_the_lights_that_ask_for_it() {
+    let mut kit = Kit::new().unwrap();
+    kit.place(1, MIDDLE);
+    kit.lights().walls =
+        vec![[vec2(350.0, 160.0), vec2(350.0, 200.0)], [vec2(-900.0, 178.0), vec2(900.0, 170.0)]];
+    for shadow in [false, true] {
+        hold(&mut kit, light().shadow(shadow));
+        let shot = frame(&mut kit, Color::new(0.4, 0.4, 0.4, 1.0), |_| {});
+        let lit =
+            [(340, 185), (380, 250), (400, 190), (320, 100)].map(|(x, y)| shot.at(x, y)[0] > 110);
+        assert_eq!(lit, [true, true, !shadow, !shadow]);
+    }
+}
+
+pub fn each_kind_of_warp_moves_the_background_in_its_own_way() {
+    let center = vec2(200.0, 120.0);
+    let warping = |kind| {
+        showing(move |_, list| {
+            list.warp(Warp { kind, center, radius: 100.0, strength: 1.0, seconds: 0.0 })
+        })
+    };
+    let calm = plaid_frame(&mut Kit::new().unwrap());
+    for (kind, inner) in
+        [(Distortion::Heat, 0.0), (Distortion::Shockwave, 50.0), (Distortion::Magic, 0.0)]
+    {
+        let mut kit = warping(kind);
+        let (least, most) = distances(&changes(&calm, &plaid_frame(&mut kit)), center);
+        assert!(
+            (inner..inner + 8.0).contains(&least) && (85.0..100.0).contains(&most),
+            "{kind:?}: {least} to {most}"
+        );
+        let dot = frame(&mut kit, BLACK, |_| draw_circle(240.0, 120.0, 3.0, WHITE))
+            .bounds(is_lit)
+            .unwrap();
+        assert_eq!(dot.center().y < 110.0, kind == Distortion::Magic, "only magic swirls");
+    }
+}
