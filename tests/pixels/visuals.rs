@@ -27,6 +27,7 @@ crate::tests![
     streak_and_ring_cards_have_their_size_and_width,
     flash_and_pulse_cards_add_light_and_a_decal_card_covers,
     a_decal_lies_under_the_sprites_and_fades,
+    a_clear_card_warps_only_what_is_within_it,
     an_animated_sprite_shows_its_cell_and_its_facing,
     pixel_art_strokes_stay_a_pixel_wide,
 ];

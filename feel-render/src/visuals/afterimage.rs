@@ -18,6 +18,8 @@ use crate::draw::{Blend, Canvas, Ink, LastSprite};
 /// The most copies that one run makes in one update. Earlier ones are skipped.
 const MOST_COPIES_A_STEP: u64 = 64;
 
+const TINT: u32 = 0x1e3a8a;
+
 leaf! {
     /// Leaves tinted copies of the target's sprite where it has been. In a `state` it goes on
     /// until release.
@@ -31,9 +33,10 @@ leaf! {
         /// Seconds that each copy lasts.
         lifetime: f32 = 0.25 => Limits::POSITIVE,
         /// Multiplies the copies' colours.
-        tint: Value<Rgba> = 0x1e3a8a,
-        /// Fills each copy's outline with the tint, so that a bright one shows on any sprite.
-        silhouette: bool = false,
+        tint: Value<Rgba> = TINT,
+        /// Fills each copy's outline with the tint, so that it shows on any sprite. It is on by
+        /// default only for the default tint, as multiplying by that leaves a copy nearly black.
+        silhouette: Option<bool> = None,
         /// A copy's opacity at its start.
         alpha: Value<f32> = 0.55 => Limits::UNIT,
         /// A copy's scale at its end.
@@ -49,11 +52,15 @@ leaf! {
 
 impl Leaf for Afterimage {
     fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
-        if self.silhouette && self.blend_mode != Blend::Alpha {
+        let is_plain =
+            self.tint == Value::Fixed(Rgba::hex(TINT)) && self.blend_mode == Blend::Alpha;
+        let silhouette = self.silhouette.unwrap_or(is_plain);
+        if silhouette && self.blend_mode != Blend::Alpha {
             return Err(Problem::new("must be `alpha` for a silhouette").at("blend_mode"));
         }
         let (interval, lifetime) = (decimal(self.interval), decimal(self.lifetime));
-        let copier = |count| Arc::new(Copier { leaf: self.clone(), count, interval, lifetime });
+        let copier =
+            |count| Arc::new(Copier { leaf: self.clone(), count, interval, lifetime, silhouette });
         if compiler.is_held() {
             return Ok(compiler.held(copier(None)));
         }
@@ -68,6 +75,7 @@ struct Copier {
     count: Option<u32>,
     interval: f64,
     lifetime: f64,
+    silhouette: bool,
 }
 
 #[derive(Default)]
@@ -132,7 +140,7 @@ impl Copier {
         let color = faded(checked(context, &leaf.tint)?, checked(context, &leaf.alpha)? * opacity);
         let sprite =
             LastSprite { placement: Placement { position, ..sprite.placement }, color, ..sprite };
-        let (end_scale, blend, silhouette) = (leaf.end_scale, leaf.blend_mode, leaf.silhouette);
+        let (end_scale, blend, silhouette) = (leaf.end_scale, leaf.blend_mode, self.silhouette);
         let ghost =
             pose.visible.then_some(Ghost { sprite, pose, end_scale, blend, silhouette, mark })?;
         let (axes, layer) =

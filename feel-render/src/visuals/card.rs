@@ -53,7 +53,8 @@ visual! {
         duration: f32 = 0.3 => Limits::NON_NEGATIVE,
         /// Pixels across at the start.
         size: Value<f32> = 96.0 => Limits::NON_NEGATIVE,
-        /// Pixels across at the end. Without it, the size stays.
+        /// Pixels across at the end. Without it the card grows by half, but a decal, a light pulse
+        /// or a card in a `state` keeps its size.
         end_size: Option<Value<f32>> = None => Limits::NON_NEGATIVE,
         /// The way from one size and width to the other. An `out` easing bursts.
         size_easing: Easing = Easing::OutCubic,
@@ -174,7 +175,14 @@ impl Leaf for Card {
         } else if self.grid.is_some_and(|grid| grid.fract() != Vec2::ZERO) {
             return Err(Problem::new("must be whole numbers of columns and rows").at("grid"));
         }
-        let card = Self { image: self.image.clone().or(usual.map(Name::new)), ..self.clone() };
+        let rests =
+            compiler.is_held() || matches!(self.kind, CardKind::Decal | CardKind::LightPulse);
+        let grown = || (!rests).then(|| self.size.map(|size| size * 1.5));
+        let card = Self {
+            image: self.image.clone().or(usual.map(Name::new)),
+            end_size: self.end_size.clone().or_else(grown),
+            ..self.clone()
+        };
         card.lasting(compiler, self.duration, self.lifetime_of)
     }
 }

@@ -1,7 +1,7 @@
 //! Rings, lines, trails, cards, decals and sprites.
 
 use feel_kit::prelude::*;
-use feel_kit::render::draw::Blend;
+use feel_kit::render::draw::{Blend, Distortion};
 use macroquad::prelude::*;
 
 use super::stage::{NOTHING, OWNER, Stage, flag};
@@ -264,4 +264,32 @@ pub fn pixel_art_strokes_stay_a_pixel_wide() {
             (0..360).step_by(2).map(|y| shot.at(320, y)[0]).filter(|red| *red > 20).collect();
         assert!(column.len() == crossings && column.iter().all(|red| *red > 235), "{column:?}");
     }
+}
+
+pub fn a_clear_card_warps_only_what_is_within_it() {
+    Stage::each(|stage| {
+        let (unit, home) = (stage.kit.space().unit() * stage.size, stage.world((0.0, 0.0)));
+        let checks = |_: &mut Kit| {
+            for (x, y) in (-15..15).flat_map(|x| (-10..10).map(move |y| (x, y))) {
+                let corner = home + vec2(x as f32, y as f32) * 8.0 * unit;
+                let color = if (x + y) % 2 == 0 { WHITE } else { DARKBLUE };
+                draw_rectangle(corner.x, corner.y, 8.0 * unit, 8.0 * unit, color);
+            }
+        };
+        let plain = stage.shoot_with(checks).clone();
+        let center = stage.kit.world_to_screen(stage.world((40.0, -20.0)));
+        let radius = center.distance(stage.kit.world_to_screen(stage.world((90.0, -20.0))));
+        for kind in Distortion::ALL {
+            let clear = card().size(100.0).end_size(100.0).offset((40.0, -20.0)).color([0.0; 4]);
+            stage.play(clear.distortion(*kind).duration(1.0), Vec2::X);
+            stage.wait(0.2);
+            let shot = stage.shoot_with(checks);
+            let pixels = (0..640 * 360).map(|index| (index % 640, index / 640));
+            let moved = pixels.filter(|&(x, y)| shot.at(x, y)[0].abs_diff(plain.at(x, y)[0]) > 60);
+            let distances: Vec<_> =
+                moved.map(|(x, y)| vec2(x as f32, y as f32).distance(center)).collect();
+            assert!(distances.len() > 200, "{kind:?} moved {} pixels", distances.len());
+            assert!(distances.iter().all(|distance| *distance < radius + 3.0), "{kind:?}");
+        }
+    });
 }

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use feel_kit::feel::{Overflow, Play};
-use feel_kit::render::draw::{Distortion, Layer};
+use feel_kit::render::draw::{Blend, Distortion, Layer};
 
 use super::*;
 
@@ -127,6 +127,7 @@ fn held_afterimages_go_on_until_release() {
 #[test]
 fn case_2_afterimages_need_a_count_and_say_when_there_is_no_sprite() {
     assert_refused(afterimage().count(0), "afterimage.count");
+    assert_refused(afterimage().silhouette(true).blend_mode(Blend::Additive), "blend_mode");
     let (mut kit, _) = playing(afterimage());
     let lines = reports(&mut kit);
     step(&mut kit, 1.0);
@@ -155,6 +156,18 @@ fn a_card_follows_its_easings_drag_and_tint() {
     assert_near(bounds(&card).size(), (85.0, 85.0));
     assert_near(bounds(&card).center(), HOME + vec2(0.0, 50.0 * (1.0 - (-1.0_f32).exp())));
     assert_eq!(card[0].color, [128, 0, 0, 191]);
+}
+
+#[test]
+fn a_card_with_no_end_size_grows_by_half_unless_it_is_a_mark_or_held() {
+    let width = |effect: Node| {
+        let (mut kit, _) = playing(effect);
+        kit.update(0.15);
+        bounds(&drawn(&mut kit)).w.round()
+    };
+    let card = || card().size(40.0).size_easing(Easing::Linear);
+    let cards = [card().into(), card().kind(CardKind::Decal).into(), state(card()).into()];
+    assert_eq!(cards.map(width), [50.0, 40.0, 40.0]);
 }
 
 #[test]
@@ -212,7 +225,11 @@ fn a_card_plays_its_frames_in_order_and_holds_the_last() {
 #[test]
 fn a_card_asks_for_distortion_as_large_and_as_strong_as_it_is() {
     for kind in [Distortion::Heat, Distortion::Shockwave, Distortion::Magic] {
-        let leaf = card().size(80.0).color([1.0, 1.0, 1.0, 0.0]).alpha_easing(Easing::Linear);
+        let leaf = card()
+            .size(80.0)
+            .end_size(80.0)
+            .color([1.0, 1.0, 1.0, 0.0])
+            .alpha_easing(Easing::Linear);
         let (mut kit, _) = playing(leaf.distortion(kind).distortion_strength(2.0));
         kit.update(0.075);
         let [warp] = *list(&mut kit).warps() else { panic!("there is not one warp") };
@@ -240,7 +257,7 @@ fn a_full_pool_replaces_the_most_spent_card_or_drops_the_newcomer() {
         for (name, size, duration) in
             [("long", 10.0, 9.0), ("short", 20.0, 1.0), ("new", 30.0, 1.0)]
         {
-            kit.define(name, card().size(size).duration(duration)).unwrap();
+            kit.define(name, card().size(size).end_size(size).duration(duration)).unwrap();
             kit.play(name, on(OWNER));
             kit.update(0.1);
         }
