@@ -56,9 +56,9 @@ impl Anchor {
 }
 
 impl Follow {
-    /// `None` if the target is gone, or has no such socket now.
+    /// `None` if the target is gone, has yet to be placed, or has no such socket now.
     pub fn locate(&self, player: &Player) -> Option<Vec2> {
-        let mut point = player.position(self.slot)?;
+        let mut point = player.position(self.slot).filter(|_| player.is_placed(self.slot))?;
         if let Some(socket) = self.socket {
             point = player.service::<Rigs>()?.socket(self.slot, socket, point, &player.space())?;
         }

@@ -50,15 +50,16 @@ pub(super) struct Brush<'a> {
     pub space: Space,
     pub layer: Layer,
     pub blend: Blend,
+    player: &'a Player,
 }
 
 impl<'a> Brush<'a> {
     #[inline]
-    pub fn new(list: &'a mut DrawList, anchor: &'a Anchor, player: &Player) -> Self {
+    pub fn new(list: &'a mut DrawList, anchor: &'a Anchor, player: &'a Player) -> Self {
         let Anchor { axes, space, layer, .. } = *anchor;
         let origin = anchor.now(player);
         let layer = if anchor.is_behind() { layer } else { layer.at(origin.y) };
-        Self { list, anchor, origin, axes, space, layer, blend: Blend::Alpha }
+        Self { list, anchor, origin, axes, space, layer, blend: Blend::Alpha, player }
     }
 
     /// The point of the world at an authored offset from the anchor.
@@ -162,6 +163,7 @@ impl<'a> Brush<'a> {
 
     /// Asks for the background to be warped. The HUD has none.
     pub fn warp(&mut self, kind: Distortion, center: Vec2, radius: f32, strength: f32, age: f64) {
+        let strength = strength * self.player.comfort().distortion;
         if !self.layer.is_screen_space() && (center + radius + strength).is_finite() {
             self.list.warp(Warp { kind, center, radius, strength, seconds: age as f32 });
         }

@@ -209,8 +209,8 @@ impl Spawns for Card {
         let image = leaf.image.as_ref().map(|name| image_named(context, name));
         let image = image
             .map(|image| leaf.grid.map_or(image, |grid| image.grid(grid.x as u16, grid.y as u16)));
-        let (intensity, mut rng) = (context.play().intensity(), context.rng().clone());
-        let scale = intensity.sqrt() * (1.0 + leaf.variation * rng.between(-1.0, 1.0));
+        let mut rng = context.rng().clone();
+        let scale = 1.0 + leaf.variation * rng.between(-1.0, 1.0);
         let variant =
             rng.below(image.filter(|_| leaf.frames == 0).map_or(1, |image| image.frames()));
         let thrown = anchor.space.orient(ahead(context)) * anchor.axes.unit();
@@ -220,8 +220,7 @@ impl Spawns for Card {
             sizes: ends(context, &leaf.size, leaf.end_size.as_ref())?.map(|size| size * scale),
             widths: ends(context, &leaf.width, leaf.end_width.as_ref())?.map(|width| width * scale),
             colors: ends(context, &leaf.color, leaf.end_color.as_ref())?,
-            alphas: ends(context, &leaf.alpha, Some(&leaf.end_alpha))?
-                .map(|alpha| alpha * intensity.min(1.0)),
+            alphas: ends(context, &leaf.alpha, Some(&leaf.end_alpha))?,
             rotation: checked(context, &leaf.rotation)?.draw(&mut rng),
             spin: checked(context, &leaf.spin)?.draw(&mut rng),
             start: anchor.axes.map(scattered(&mut rng, leaf.scatter)),
@@ -301,8 +300,11 @@ impl LiveCard {
         let grown = leaf.size_easing.at(progress);
         let turns = life.age * f64::from(leaf.throb_rate) + f64::from(self.phase);
         let waver = leaf.throb * (turns * TAU).sin() as f32;
-        let mut size = lerp(self.sizes[0], self.sizes[1], grown).max(0.0) * (1.0 + waver);
-        let mut opacity = self.opacity(life) * (1.0 + waver - leaf.throb).max(0.0).sqrt();
+        let scale = life.intensity.sqrt();
+        let mut size = lerp(self.sizes[0], self.sizes[1], grown).max(0.0) * scale * (1.0 + waver);
+        let mut opacity = self.opacity(life)
+            * life.intensity.min(1.0)
+            * (1.0 + waver - leaf.throb).max(0.0).sqrt();
         if leaf.kind == CardKind::LightPulse && life.held.is_none() {
             let swell = (std::f32::consts::PI * progress.sqrt()).sin();
             (size, opacity) = (size * lerp(0.6, 1.0, swell), opacity * swell);
@@ -312,7 +314,7 @@ impl LiveCard {
             if leaf.drag > 0.0 { -(-leaf.drag * age).exp_m1() / leaf.drag } else { age };
         let angle = self.rotation + (life.age * f64::from(self.spin) % TAU) as f32;
         let stretch = leaf.stretch.0.lerp(leaf.end_stretch.unwrap_or(leaf.stretch).0, grown);
-        let width = lerp(self.widths[0], self.widths[1], grown).max(0.0);
+        let width = lerp(self.widths[0], self.widths[1], grown).max(0.0) * scale;
         let extent = match (leaf.kind, self.image.map(|image| image.frame_pixels())) {
             (CardKind::Streak, _) => vec2(size, width),
             (_, Some(pixels)) => pixels / pixels.max_element() * size,

@@ -21,6 +21,10 @@ pub(super) struct Life {
     pub span: f64,
     /// The amount of the `state` that holds it.
     pub held: Option<f32>,
+    /// Its playback sets its age and ends it, so it pauses, hurries and runs backwards with that.
+    pub is_driven: bool,
+    /// Its playback's, which can change while it is driven.
+    pub intensity: f32,
     /// Authored seconds to each second of its clock.
     pub speed: f64,
     pub clock: Clock,
@@ -34,7 +38,22 @@ impl Life {
     /// A life that begins now on the `effects` clock, for what no cue has spawned.
     pub fn begin(player: &Player, owner: Option<(Target, Slot)>, span: f64) -> Self {
         let as_of = player.time().updates();
-        Self { age: 0.0, span, held: None, speed: 1.0, clock: Clock::Effects, owner, as_of }
+        Self { span, owner, intensity: player.comfort().particles, ..Self::endless(as_of) }
+    }
+
+    /// A life that begins with the update `as_of`, and has no end and no owner.
+    pub fn endless(as_of: u64) -> Self {
+        Self {
+            age: 0.0,
+            span: f64::INFINITY,
+            held: None,
+            is_driven: false,
+            intensity: 1.0,
+            speed: 1.0,
+            clock: Clock::Effects,
+            owner: None,
+            as_of,
+        }
     }
 
     /// From 0 to 1, and 0 while it is held.
@@ -43,12 +62,12 @@ impl Life {
     }
 
     pub fn is_over(&self) -> bool {
-        self.age + EPSILON >= self.span
+        !self.is_driven && self.age + EPSILON >= self.span
     }
 
     fn advance(&mut self, player: &Player) {
         let time = player.time();
-        if std::mem::replace(&mut self.as_of, time.updates()) == time.updates() {
+        if std::mem::replace(&mut self.as_of, time.updates()) == time.updates() || self.is_driven {
             return;
         }
         let mut dt = time.dt_on(self.clock, Target::WORLD);

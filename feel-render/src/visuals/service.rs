@@ -16,6 +16,9 @@ use crate::draw::{Draw, DrawList};
 
 /// A kind of visual.
 pub(super) trait Visual: Sized + Send + 'static {
+    /// Whether its look depends only on its age, so that it can be played in reverse.
+    const RUNS_BACKWARDS: bool = true;
+
     fn pool(visuals: &mut Visuals) -> &mut Pool<Self>;
 
     /// The `state` that held it has been released. To outlast its leaf, it gives its life an end.

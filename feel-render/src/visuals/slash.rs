@@ -53,11 +53,10 @@ impl Spawns for SlashArc {
 
     fn spawn(leaf: &Arc<Self>, context: &mut Context, life: Life) -> Option<Key> {
         let anchor = leaf.spot().anchor(context)?;
-        let intensity = context.play().intensity();
         let slash = Slash {
             radius: checked(context, &leaf.radius)?,
-            width: checked(context, &leaf.width)? * intensity.sqrt(),
-            color: faded(checked(context, &leaf.color)?, intensity),
+            width: checked(context, &leaf.width)?,
+            color: checked(context, &leaf.color)?,
             ..Slash::shaped_as(leaf)
         };
         add(context, life, anchor, slash)
@@ -120,8 +119,10 @@ impl Slash {
         let head = lerp(0.25, 1.0, out_quad((progress / Self::CUT).min(1.0)));
         let tail = 0.7 * after * after.sqrt();
         let radius = self.radius * lerp(0.94, 1.06, out_quad(progress));
-        let thickest = self.width.min(radius) * head * (1.0 - 0.85 * out_quad(after));
-        let color = faded(self.color, 1.0 - after * after * after);
+        let thickest = (self.width * life.intensity.sqrt()).min(radius)
+            * head
+            * (1.0 - 0.85 * out_quad(after));
+        let color = faded(self.color, life.intensity.min(1.0) * (1.0 - after * after * after));
         let edge = heated(color, self.core);
 
         let axes = brush.axes.turned(self.rotation).scaled(vec2(1.0, self.aspect));

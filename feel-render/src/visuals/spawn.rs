@@ -7,7 +7,7 @@ use feel::{Behavior, Compiler, Context, Name, NameId, Plan, Problem, Space, Valu
 
 use super::anchor::{Anchor, Axes, Follow};
 use super::animation::Rigs;
-use super::pool::{Key, Life};
+use super::pool::{Entry, Key, Life};
 use super::service::{Visual, Visuals};
 use crate::draw::Layer;
 
@@ -101,6 +101,8 @@ impl Spot<'_> {
             anchor.position = point + offset;
         }
         if self.follow {
+            // An owner that has yet to be placed will turn out to be where the play said.
+            let owner = if context.is_placed(slot.into()) { owner } else { given };
             let offset = anchor.position - socket.map_or(owner, |socket| socket.1);
             anchor.follow = Some(Follow { slot, socket: socket.map(|socket| socket.0), offset });
             anchor.position += context.pose_of(slot.into()).offset;
@@ -146,9 +148,9 @@ pub(super) fn checked<T: Bindable>(context: &mut Context, value: &Value<T>) -> O
 
 /// An endless life that this hook begins, on the cue's clock as the world sees it.
 pub(super) fn worldly_life(context: &Context) -> Life {
-    let (clock, as_of) = (context.clock(), context.time().updates());
-    let (age, span) = (context.late().into(), f64::INFINITY);
-    Life { age, span, held: None, speed: 1.0, clock, owner: None, as_of }
+    let (age, clock, intensity) =
+        (context.late().into(), context.clock(), context.play().intensity());
+    Life { age, clock, intensity, ..Life::endless(context.time().updates()) }
 }
 
 /// An endless life that keeps time with this playback. `None` in a play that takes no time.
@@ -211,54 +213,72 @@ struct Spawner<L> {
     lifetime_of: LifetimeOf,
 }
 
-impl<L: Spawns> Spawner<L> {
-    fn entry<'a>(
-        key: Option<Key>,
-        context: &'a mut Context,
-    ) -> Option<&'a mut super::pool::Entry<L::Item>> {
-        L::Item::pool(context.service::<Visuals>()?).get_mut(key?)
+struct Run {
+    key: Option<Key>,
+    /// Authored seconds since the leaf began.
+    elapsed: f64,
+}
+
+impl Run {
+    fn entry<'a, T: Visual>(&self, context: &'a mut Context) -> Option<&'a mut Entry<T>> {
+        T::pool(context.service::<Visuals>()?).get_mut(self.key?)
+    }
+}
+
+impl<L> Spawner<L> {
+    fn drives(&self) -> bool {
+        self.lifetime_of == LifetimeOf::Cue || self.span.is_none()
     }
 }
 
 impl<L: Spawns> Behavior for Spawner<L> {
-    type State = Option<Key>;
+    type State = Run;
 
-    fn start(&self, context: &mut Context) -> Option<Key> {
+    fn start(&self, context: &mut Context) -> Run {
         let (span, held) = self.span.map_or((f64::INFINITY, Some(0.0)), |span| (span, None));
-        let life = Life { span, held, ..life(context)? };
-        L::spawn(&self.leaf, context, life)
+        let life =
+            life(context).map(|life| Life { span, held, ..life }).filter(|life| !life.is_over());
+        let life = life.map(|life| Life { is_driven: self.drives(), ..life });
+        Run { key: life.and_then(|life| L::spawn(&self.leaf, context, life)), elapsed: 0.0 }
     }
 
-    fn update(&self, key: &mut Option<Key>, context: &mut Context, amount: f32, _: f32) {
-        if self.span.is_none()
-            && let Some(entry) = Self::entry(*key, context)
-        {
-            entry.life.held = Some(amount);
+    fn update(&self, run: &mut Run, context: &mut Context, progress: f32, dt: f32) {
+        let Some(key) = run.key else { return };
+        self.leaf.steer(key, context);
+        if !self.drives() {
+            return;
         }
-        if let Some(key) = *key {
-            self.leaf.steer(key, context);
+        run.elapsed += f64::from(dt);
+        let intensity = context.play().intensity();
+        if let Some(Entry { life, .. }) = run.entry::<L::Item>(context) {
+            (life.held, life.intensity) = (life.held.and(Some(progress)), intensity);
+            let span = self.span.filter(|_| L::Item::RUNS_BACKWARDS);
+            life.age = span.map_or(run.elapsed, |span| span * f64::from(progress));
         }
     }
 
-    fn release(&self, key: &mut Option<Key>, context: &mut Context) {
+    fn release(&self, run: &mut Run, context: &mut Context) {
         if self.span.is_none()
-            && let Some(entry) = Self::entry(*key, context)
+            && let Some(entry) = run.entry::<L::Item>(context)
         {
             entry.item.let_go(&mut entry.life);
         }
     }
 
-    fn finish(&self, mut key: Option<Key>, context: &mut Context, cancelled: bool) {
-        self.release(&mut key, context);
-        let (Some(key), Some(visuals)) = (key, context.service::<Visuals>()) else { return };
+    fn finish(&self, mut run: Run, context: &mut Context, cancelled: bool) {
+        self.release(&mut run, context);
+        let (late, update) = (f64::from(context.late()), context.time().updates());
+        let (Some(key), Some(visuals)) = (run.key, context.service::<Visuals>()) else { return };
+        let plays_out =
+            if cancelled { self.lifetime_of == LifetimeOf::Own } else { self.span.is_none() };
         let pool = L::Item::pool(visuals);
-        let has_tail = pool.get_mut(key).is_some_and(|entry| entry.life.span.is_finite());
-        let plays_out = match cancelled {
-            true => self.lifetime_of == LifetimeOf::Own,
-            false => self.span.is_none(),
-        };
-        if !(has_tail && plays_out) {
-            pool.remove(key);
+        match pool.get_mut(key) {
+            Some(Entry { life, .. }) if plays_out && life.span.is_finite() => {
+                if std::mem::take(&mut life.is_driven) {
+                    (life.age, life.as_of) = (life.age + late * life.speed, update);
+                }
+            }
+            _ => _ = pool.remove(key),
         }
     }
 }

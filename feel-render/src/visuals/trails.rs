@@ -31,7 +31,7 @@ struct Look {
     alpha: f32,
     glow: f32,
     blend: Blend,
-    distortion: Option<(Distortion, f32)>,
+    distortion: Option<Distortion>,
 }
 
 /// When a trail records a point.
@@ -60,6 +60,8 @@ pub(super) struct Trail {
 }
 
 impl Visual for Trail {
+    const RUNS_BACKWARDS: bool = false;
+
     fn pool(visuals: &mut Visuals) -> &mut Pool<Self> {
         &mut visuals.trails
     }
@@ -145,7 +147,7 @@ impl Trail {
             let start = stroke.start();
             let rung = |(center, along, born): (Vec2, Vec2, f64)| {
                 let left = (1.0 - (life.age - born) as f32 / look.lifetime).clamp(0.0, 1.0);
-                let color = faded(look.color, look.alpha * left * closing);
+                let color = faded(look.color, look.alpha * life.intensity * left * closing);
                 // A young stroke has no faded points yet, and would end in a square edge.
                 let opened = out_quad(
                     ((born - start) as f32 / (0.5 * look.lifetime).min((life.age - start) as f32))
@@ -174,9 +176,9 @@ impl Trail {
             brush.blend = look.blend;
             brush.ribbon(rungs());
         }
-        if let Some(((kind, strength), head)) = look.distortion.zip(head) {
+        if let Some((kind, head)) = look.distortion.zip(head) {
             let radius = (4.0 * look.width).max(24.0) * brush.axes.unit();
-            brush.warp(kind, head.position, radius, strength * closing, life.age);
+            brush.warp(kind, head.position, radius, life.intensity * closing, life.age);
         }
     }
 }

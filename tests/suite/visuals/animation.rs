@@ -17,7 +17,7 @@ const KNIGHT: &str = r#"{
     "events": ["run@3=step:right", "run@1=step:left", "run@1=dust", "attack@0=trail:tip",
                "attack@1=fx:swish", "attack@1=slash:arc_wide"]
   } },
-  "cues": { "swish": { "card": { "offset": [20, 0], "facing": true } } }
+  "cues": { "swish": { "card": { "size": 40, "offset": [20, 0], "facing": true } } }
 }"#;
 
 fn knight() -> Kit {

@@ -1,6 +1,7 @@
 //! What every visual keeps to, shown on the example cues.
 
-use feel_kit::feel::Play;
+use feel_kit::feel::{Comfort, Play};
+use feel_kit::render::draw::Distortion;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -170,6 +171,44 @@ fn a_callback_that_gives_no_number_stops_its_cue_with_a_report() {
     let handle = kit.play("cue", on(OWNER));
     assert!(!kit.is_active(handle) && drawn(&mut kit).is_empty());
     assert!(lines.lock().unwrap()[0].contains("`card`: the result of a callback must be finite"));
+}
+
+#[test]
+fn a_visual_of_the_cue_pauses_hurries_seeks_and_reverses_with_it() {
+    let (mut kit, handle) = playing(growing_sprite().duration(1.0));
+    kit.set_speed(handle, 0.5);
+    kit.update(0.2);
+    kit.pause(handle);
+    (0..8).for_each(|_| _ = kit.update(0.25));
+    assert_opacity(&drawn(&mut kit), 0.9);
+    kit.seek(handle, 0.6);
+    assert_opacity(&drawn(&mut kit), 0.4);
+    assert_eq!(kit.visual_counts().cards.live, 1);
+
+    kit.stop(handle);
+    kit.play("cue", on(OWNER).backwards());
+    kit.update(0.0);
+    kit.update(0.25);
+    assert_opacity(&drawn(&mut kit), 0.25);
+}
+
+#[test]
+fn comfort_and_a_change_of_intensity_reach_what_is_live() {
+    let (mut kit, handle) = playing(state(card().size(100.0).distortion(Distortion::Heat)));
+    kit.set_intensity(handle, 0.25);
+    kit.update(0.1);
+    assert_near(bounds(&drawn(&mut kit)).size(), (50.0, 50.0));
+    assert_eq!(list(&mut kit).warps()[0].strength, 0.25);
+    kit.set_comfort(Comfort { distortion: 0.0, ..Comfort::FULL });
+    assert!(list(&mut kit).warps().is_empty());
+    assert_opacity(&drawn(&mut kit), 0.25);
+
+    // What frame events show without a cue obeys the settings too.
+    let (mut kit, _) = examples();
+    kit.set_comfort(Comfort { particles: 0.0, ..Comfort::FULL });
+    kit.play("sprite_animation", on(OWNER));
+    kit.update(0.05);
+    assert!(kit.clip_frame(OWNER).is_some_and(|frame| frame.locked) && drawn(&mut kit).is_empty());
 }
 
 fn extreme() -> impl Strategy<Value = f32> {

@@ -173,3 +173,18 @@ fn a_weapon_trails_style_is_clamped_and_a_missing_socket_is_reported() {
     (0..6).for_each(|_| _ = kit.update(0.25));
     assert_eq!(*lines.lock().unwrap(), ["a trail found no socket `hilt`"]);
 }
+
+#[test]
+fn a_trail_played_before_its_owner_is_placed_does_not_come_from_the_origin() {
+    for trigger in [on(2), on(2).at((500.0, 80.0))] {
+        let mut kit = stage();
+        kit.define("cue", motion_trail()).unwrap();
+        kit.play("cue", trigger);
+        for frame in 0..6 {
+            kit.update(FRAME);
+            kit.place(2, (500.0 + 10.0 * frame as f32, 80.0));
+        }
+        let trail = bounds(&drawn(&mut kit));
+        assert!(trail.left() > 499.0 && (550.0..553.0).contains(&trail.right()), "{trail:?}");
+    }
+}

@@ -177,6 +177,9 @@ impl Trail {
     fn begun(mut self, anchor: &Anchor, context: &Context) -> Self {
         let mut start = anchor.position;
         if let Some((follow, owner)) = anchor.follow.zip(context.play().owner()) {
+            if !context.is_placed(follow.slot.into()) {
+                return self;
+            }
             let step = context.time().dt_on(context.clock(), owner) as f32;
             if step > 0.0 {
                 start -= context.motion_of(follow.slot.into()) * (context.late() / step).min(1.0);
@@ -205,7 +208,7 @@ impl Spawns for MotionTrail {
             width: checked(context, &leaf.width)?,
             taper: leaf.taper,
             color: checked(context, &leaf.color)?,
-            alpha: checked(context, &leaf.alpha)? * context.play().intensity(),
+            alpha: checked(context, &leaf.alpha)?,
             glow: leaf.glow,
             blend: leaf.blend,
             distortion: None,
@@ -245,16 +248,15 @@ impl Spawns for RibbonTrail {
 
     fn spawn(leaf: &Arc<Self>, context: &mut Context, life: Life) -> Option<Key> {
         let anchor = leaf.spot().anchor(context)?;
-        let intensity = context.play().intensity();
         let look = Look {
             lifetime: leaf.spacing * (leaf.max_points - 1) as f32,
             width: checked(context, &leaf.width)?,
             taper: true,
             color: checked(context, &leaf.color)?,
-            alpha: 1.5 * intensity,
+            alpha: 1.5,
             glow: leaf.glow,
             blend: leaf.blend,
-            distortion: leaf.distortion.map(|kind| (kind, intensity)),
+            distortion: leaf.distortion,
         };
         let thrown = anchor.space.orient(ahead(context)) * anchor.axes.unit();
         let velocity = anchor.axes.map(checked(context, &leaf.velocity)?)
@@ -275,13 +277,13 @@ impl WeaponTrail {
         self.fade.clamp(0.01, 1.0)
     }
 
-    fn trail(&self, width: f32, color: Rgba, intensity: f32, unit: f32, life: &Life) -> Trail {
+    fn trail(&self, width: f32, color: Rgba, unit: f32, life: &Life) -> Trail {
         let look = Look {
             lifetime: self.tail(),
             width,
             taper: true,
             color,
-            alpha: 1.8 * intensity,
+            alpha: 1.8,
             glow: self.glow.clamp(0.0, 2.0),
             blend: Blend::Alpha,
             distortion: None,
@@ -310,7 +312,7 @@ impl Spawns for WeaponTrail {
         let follow = Some(Follow { slot, socket: Some(leaf.socket.id()), offset: Vec2::ZERO });
         let anchor = Anchor { follow, ..spot.anchor(context)? };
         let (width, color) = (checked(context, &leaf.width)?, checked(context, &leaf.color)?);
-        let trail = leaf.trail(width, color, context.play().intensity(), anchor.axes.unit(), &life);
+        let trail = leaf.trail(width, color, anchor.axes.unit(), &life);
         add(context, life, anchor, trail)
     }
 }
@@ -321,7 +323,7 @@ pub(in crate::visuals) fn start_on_socket(player: &mut Player, target: Target, s
     let leaf = weapon_trail().socket(socket.clone());
     let life = Life::begin(player, Some((target, slot)), (BLADE_SECONDS + leaf.tail()).into());
     let anchor = Anchor::on(player, slot, Some(socket.id()), Vec2::X);
-    let mut trail = leaf.trail(BLADE_WIDTH, BLADE_COLOR, 1.0, anchor.axes.unit(), &life);
+    let mut trail = leaf.trail(BLADE_WIDTH, BLADE_COLOR, anchor.axes.unit(), &life);
     trail.sample(&anchor, 0.0, player);
     if let Some(visuals) = player.service_mut::<Visuals>() {
         visuals.trails.insert(life, anchor, trail);
