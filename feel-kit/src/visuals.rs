@@ -7,7 +7,12 @@ use macroquad::prelude::{Rect, Texture2D, Vec2};
 
 use crate::Kit;
 
-pub(crate) fn install(_player: &mut feel::Player, _headless: bool) {}
+/// Makes the figures' glyphs ahead of the first hit, if there is a window to show them in.
+pub(crate) fn install(player: &mut feel::Player, headless: bool) {
+    if !headless {
+        visuals::preload_glyphs(player, "default", "0123456789");
+    }
+}
 
 pub(crate) mod prelude {
     pub use feel_render::visuals::leaves::*;

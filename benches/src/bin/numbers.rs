@@ -131,8 +131,8 @@ fn compare(live: usize, digits: u32) {
 fn memory() {
     const ROUNDS: usize = 100;
     let mut ours = Ours::new(Hits { live: 500, digits: 3, frame: 0 });
-    let first = cpu_nanoseconds(|| ours.kit.preload_glyphs("default", "0123456789"));
-    println!("\nMaking the ten figures' glyphs: {:.1} ms", first / 1e6);
+    let first = cpu_nanoseconds(|| ours.kit.preload_glyphs("default", "ABCDEFGHIJ"));
+    println!("\nMaking ten letters' glyphs: {:.1} ms", first / 1e6);
     // The queue of unread events takes this long to fill.
     (0..30).for_each(|_| ours.round());
     let before = resident_kib();
