@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use feel::describe::Limits;
 use feel::time::Time;
-use feel::{Clock, Error, Event, Name, NameId, Player, Problem, Service, Target};
+use feel::{Clock, Error, Event, Name, NameId, Player, Problem, Service, Target, Vec2};
 use rustc_hash::FxHashSet;
 use slotmap::SlotMap;
 
@@ -72,6 +72,8 @@ pub struct Audio {
     endings: SlotMap<EndingKey, (VoiceKey, Event)>,
     missed: FxHashSet<NameId>,
     listener: Option<Listener>,
+    /// Where the camera was at the last update, once it has been placed.
+    camera: Option<Vec2>,
     counts: AudioCounts,
     /// The last update that this has seen the end of.
     updates: u64,
@@ -94,6 +96,7 @@ impl Audio {
             endings: SlotMap::with_key(),
             missed: FxHashSet::default(),
             listener: None,
+            camera: None,
             counts: AudioCounts::default(),
             updates: time.updates(),
             now: 0.0,
@@ -140,9 +143,11 @@ impl Audio {
         self.voices.values().any(|voice| voice.request.alias == alias)
     }
 
-    /// Where sounds are heard from. With `None`, as at first, position has no effect.
+    /// Where sounds are heard from: the game's listener, or else the camera if it has been placed,
+    /// which pans sounds but does not fade them.
+    #[inline]
     pub fn listener(&self) -> Option<Listener> {
-        self.listener
+        self.listener.or(self.camera.map(Listener::of_camera))
     }
 
     /// Sets where sounds are heard from. An invalid listener is reported and ignored.
@@ -296,6 +301,7 @@ impl Service for Audio {
         let moment = self.moment(player.time().updates());
         self.updates = moment.update;
         self.now += player.time().dt_on(Clock::Ui, Target::WORLD);
+        self.camera = player.position(Target::CAMERA).filter(|_| player.is_placed(Target::CAMERA));
         self.age_voices(player, moment);
         self.shape_channels(player);
         self.bank.free_retired();

@@ -26,6 +26,11 @@ impl Listener {
         Self { position: position.into().into(), width: 640.0, near: 640.0, far: 2400.0 }
     }
 
+    /// One that only pans. Nothing says how far a camera sees, so nothing may fade.
+    pub(crate) fn of_camera(position: Vec2) -> Self {
+        Self { near: f32::MAX / 2.0, far: f32::MAX, ..Self::at(position) }
+    }
+
     pub(crate) fn is_valid(&self) -> bool {
         let Self { position, width, near, far } = *self;
         position.is_finite() && width > 0.0 && 0.0 <= near && near < far && far.is_finite()

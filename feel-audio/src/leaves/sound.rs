@@ -55,7 +55,7 @@ leaf! {
         pitch: Value<f32> = 0.0 => SEMITONES,
         /// From -1 at the left to 1 at the right, on top of what its position gives.
         pan: Value<f32> = 0.0 => PANS,
-        /// Whether the play's position pans and fades it, once the game has set a listener.
+        /// Whether the play's position pans it and, once the game has set a listener, fades it.
         positional: bool = true,
         /// `sfx`, `music`, `ui`, or a name of the game's own.
         channel: Name = "sfx",
@@ -160,11 +160,9 @@ struct Source {
 impl Source {
     #[inline]
     fn heard(self, audio: &Audio, channel: usize, speed: f32) -> Voicing {
-        let listener = audio.listener().filter(|_| audio.channel_at(channel).positional);
-        let (falloff, side) = match (listener, self.place) {
-            (Some(listener), Some((position, unit))) => listener.hear(position, unit),
-            _ => (1.0, 0.0),
-        };
+        let place = self.place.filter(|_| audio.channel_at(channel).positional);
+        let hear = |(position, unit)| Some(audio.listener()?.hear(position, unit));
+        let (falloff, side) = place.and_then(hear).unwrap_or((1.0, 0.0));
         Voicing { volume: self.volume * falloff, pan: within(self.pan + side, PANS), speed }
     }
 }

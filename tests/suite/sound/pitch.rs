@@ -202,3 +202,15 @@ fn an_owner_that_was_never_placed_is_heard_in_full() {
     rig.kit.play(cue, on(1));
     assert_eq!(rig.gain_after(0.01), 1.0);
 }
+
+#[test]
+fn with_no_listener_the_camera_pans_sounds_but_does_not_fade_them() {
+    let mut rig = Rig::new();
+    rig.kit.place(Target::CAMERA, [9000.0, 0.0]);
+    rig.kit.update(0.01);
+    let cue = rig.kit.define("cue", sound("flat")).unwrap();
+    rig.kit.play(cue, at([0.0, 0.0]));
+    let [left, right] = rig.run_stereo(0.01).last().unwrap().map(|sample| sample / LEVEL);
+    assert!(left > 2.0 * right);
+    assert_near(left * left + right * right, 2.0, 1e-5);
+}
