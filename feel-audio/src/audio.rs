@@ -21,7 +21,7 @@ use crate::command::{Command, VoiceKey};
 use crate::recording::Recording;
 use crate::{Listener, Output};
 use channels::Channels;
-use voices::{EndingKey, HINTS, Voice};
+use voices::{EndingKey, HINTS, Hint, Voice};
 
 /// The highest that [`AudioSettings::voices`] may be.
 pub(crate) const MAX_VOICES: usize = 256;
@@ -66,8 +66,7 @@ pub struct Audio {
     bank: Bank,
     channels: Channels,
     voices: SlotMap<VoiceKey, Voice>,
-    /// By a hash of the alias, the voice that was last joined.
-    latest: [VoiceKey; HINTS],
+    hints: [Hint; HINTS],
     /// The `on_end` events that wait for their voices.
     endings: SlotMap<EndingKey, (VoiceKey, Event)>,
     missed: FxHashSet<NameId>,
@@ -92,7 +91,7 @@ impl Audio {
             bank: Bank::default(),
             channels: Channels::new(),
             voices: SlotMap::with_capacity_and_key(settings.voices),
-            latest: [VoiceKey::default(); HINTS],
+            hints: [Hint::default(); HINTS],
             endings: SlotMap::with_key(),
             missed: FxHashSet::default(),
             listener: None,

@@ -40,7 +40,9 @@ pub fn builtin(name: &str) -> Option<&'static Synth> {
 }
 
 fn builtin_recording(alias: NameId) -> Option<&'static Arc<Recording>> {
-    BUILTIN.iter().find(|(name, _)| name.id() == alias).map(|(_, recording)| recording)
+    static BY_NAME: LazyLock<FxHashMap<NameId, &Arc<Recording>>> =
+        LazyLock::new(|| BUILTIN.iter().map(|(name, recording)| (name.id(), recording)).collect());
+    BY_NAME.get(&alias).copied()
 }
 
 #[derive(Default)]

@@ -61,6 +61,14 @@ pub(crate) struct Request {
     pub origin: Option<(Handle, usize)>,
 }
 
+/// What is known of the voices whose aliases have one hash.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Hint {
+    /// The one that was last started or joined.
+    latest: VoiceKey,
+    voices: u32,
+}
+
 /// A leaf's share in a voice.
 #[derive(Clone, Copy)]
 pub(crate) struct Claim {
@@ -187,7 +195,10 @@ impl Audio {
         if let Some(key) = request.moment.is_inside.then(|| self.earlier_run(request)).flatten() {
             return Some(self.share(key, request));
         }
-        let hint = &mut self.latest[hint_index(request.alias)];
+        if !self.has_voices_like(request.alias) {
+            return None;
+        }
+        let hint = &mut self.hints[hint_index(request.alias)].latest;
         if !self.voices.get(*hint).is_some_and(|voice| voice.can_serve(request)) {
             *hint = self.voices.iter().find(|(_, voice)| voice.can_serve(request))?.0;
         }
@@ -244,6 +255,8 @@ impl Audio {
         voice.sent = voice.mix();
         let key = self.voices.insert(voice);
         self.voices[key].send_start(key, &mut self.output);
+        let hint = &mut self.hints[hint_index(request.alias)];
+        *hint = Hint { latest: key, voices: hint.voices + 1 };
         self.counts.started += 1;
         Some(Claim { voice: key, ending: None })
     }
@@ -256,11 +269,17 @@ impl Audio {
     /// The voices of which one must go: those of an alias, or with `None` all.
     fn crowd_in_the_way(&self, request: &Request) -> Option<Option<NameId>> {
         let alike = self.voices.values().filter(|voice| voice.request.alias == request.alias);
-        if alike.count() >= request.max_voices {
+        if self.has_voices_like(request.alias) && alike.count() >= request.max_voices {
             Some(Some(request.alias))
         } else {
             (self.voices.len() >= self.settings.voices).then_some(None)
         }
+    }
+
+    /// Whether any voice's alias has this one's hash. If none has, there is no need to search.
+    #[inline]
+    fn has_voices_like(&self, alias: NameId) -> bool {
+        self.hints[hint_index(alias)].voices > 0
     }
 
     /// Ends the least important voice, of `alias` if one is given, if it ranks `below` that.
@@ -334,7 +353,9 @@ impl Audio {
     }
 
     fn cut(&mut self, key: VoiceKey) {
-        self.voices.remove(key);
+        if let Some(voice) = self.voices.remove(key) {
+            self.hints[hint_index(voice.request.alias)].voices -= 1;
+        }
         self.endings.retain(|_, (voice, _)| *voice != key);
         self.output.send(Command::Stop(key, 0.0));
     }
@@ -361,7 +382,9 @@ impl Audio {
             // The mixer ends it by itself, so that a late device still plays all of it.
             let has_ended = (!looped && voice.position + EPSILON >= voice.recording.seconds)
                 || voice.fade.is_some_and(|(left, _)| left <= EPSILON);
-            if !has_ended {
+            if has_ended {
+                self.hints[hint_index(voice.request.alias)].voices -= 1;
+            } else {
                 voice.send_changes(key, &mut self.output);
             }
             !has_ended
