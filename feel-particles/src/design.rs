@@ -52,6 +52,10 @@ pub(crate) struct Design {
     pub ambient: Option<Ambient>,
     /// What its particles home on, and whether that is placed on the screen.
     pub goal: Option<(Role, bool)>,
+    /// A bit for each type whose flight can be put off: with no collider, and with one.
+    pub ballistic: [u32; 2],
+    /// Seconds for which it can be.
+    pub longest_lag: f32,
     /// Whether its missing images have been reported.
     pub images_checked: AtomicBool,
 }
@@ -82,6 +86,8 @@ pub(crate) struct Species {
     pub collision: Collision,
     pub bounce: f32,
     pub friction: f32,
+    /// The friction of sliding, as a drag.
+    pub sliding_drag: f32,
     pub decal: bool,
     pub on_impact: Option<Brood>,
     pub on_death: Option<Brood>,
@@ -103,7 +109,8 @@ pub(crate) struct Species {
 }
 
 /// How a type looks at one age.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(crate) struct Appearance {
     pub scale: f32,
     pub color: [u8; 4],
@@ -138,7 +145,17 @@ impl Design {
             let message = "an emitter's particles, and its children's, must all home on one target";
             return Err(Problem::new(message).at("particles"));
         }
+        let ballistic = [false, true].map(|has_collider| {
+            builder.types.iter().rev().fold(0, |kinds, species| {
+                let collides =
+                    has_collider && species.collision != Collision::None && !species.on_screen;
+                kinds << 1 | u32::from(species.is_ballistic && !collides)
+            })
+        });
+        let most_drag = builder.types.iter().map(|species| species.drag.abs()).fold(2.0, f32::max);
         Ok(Self {
+            ballistic,
+            longest_lag: most_drag.recip(),
             key: FxBuildHasher.hash_one(&builder.text),
             types: builder.types,
             own,
@@ -275,6 +292,8 @@ impl Species {
         let stretch =
             given.stretch.unwrap_or(if given.align == Some(false) { 0.0 } else { preset.stretch });
         let layer = if given.mode == ParticleMode::Screen { Layer::HUD } else { layer.into() };
+        let friction =
+            given.friction.unwrap_or(if collision == Collision::Bounce { 0.2 } else { 0.0 });
         let still = range([0.0; 2]);
         let turns = given.radial != still || given.tangential != still;
         let is_pushed = turns || given.turbulence.is_some() || given.attract.is_some();
@@ -303,11 +322,8 @@ impl Species {
             stretch,
             collision,
             bounce: given.bounce.unwrap_or(preset.bounce),
-            friction: given.friction.unwrap_or(if collision == Collision::Bounce {
-                0.2
-            } else {
-                0.0
-            }),
+            friction,
+            sliding_drag: (-60.0 * (1.0 - friction).ln()).min(1e6),
             decal: given.decal.unwrap_or(preset.decal),
             on_impact: None,
             on_death: None,

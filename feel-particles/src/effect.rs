@@ -5,6 +5,7 @@ mod birth;
 mod cap;
 mod contact;
 mod flight;
+mod lag;
 mod paint;
 mod pictures;
 mod source;
@@ -26,6 +27,7 @@ use crate::store::{Group, Store};
 use crate::{ParticleBudget, ParticleCounts};
 use birth::{Litter, Offspring};
 use cap::Ledger;
+use lag::Lag;
 use source::Source;
 
 /// Times this close count as one, so that rounding cannot move a birth or death to another frame.
@@ -44,6 +46,7 @@ pub struct Effect {
     /// Seconds on its clock since it began.
     now: f64,
     epoch: f64,
+    lag: Lag,
     /// How long its first step is, if it began during an update.
     pub first_step: Option<f64>,
     /// The view that an ambient effect fills.
@@ -72,6 +75,8 @@ pub struct Setting {
     /// Window pixels in one authored pixel.
     pub screen_unit: f32,
     pub tint: Rgba,
+    /// The comfort settings' share of its rate.
+    pub comfort: f32,
     /// What its particles home on, and where that is.
     pub goal: Option<Target>,
     pub goal_position: Option<Vec2>,
@@ -126,9 +131,19 @@ fn push_within<T>(list: &mut Vec<T>, item: T) -> bool {
 
 impl Effect {
     pub fn new(design: Arc<Design>, setting: Setting, seed: u64, first_step: Option<f64>) -> Self {
-        let groups = SmallVec::from_elem(Group::EMPTY, design.types.len());
+        let groups = SmallVec::new();
         let source = Source::new(seed);
-        Self { design, setting, source, now: 0.0, epoch: 0.0, first_step, filled: None, groups }
+        Self {
+            design,
+            setting,
+            source,
+            now: 0.0,
+            epoch: 0.0,
+            lag: Lag::default(),
+            first_step,
+            filled: None,
+            groups,
+        }
     }
 
     /// Its live particles.
@@ -161,9 +176,10 @@ impl Effect {
         }
         shared.ledger.clear();
         if self.now > start {
-            for kind in 0..self.groups.len() {
-                self.fly(shared, kind, (self.now - start) as f32);
-            }
+            let seconds = (self.now - start) as f32;
+            self.put_off(shared, seconds);
+            (0..self.groups.len()).for_each(|kind| self.fly(shared, kind, seconds));
+            self.limit_lag(shared);
         }
         self.run_source(shared, start);
         self.deliver_offspring(shared);

@@ -1,7 +1,8 @@
 //! Arithmetic on four particles at once.
 
+use bytemuck::cast;
 use feel::{Interval, Vec2, vec2};
-use wide::{f32x4, u32x4};
+use wide::{f32x4, i16x8, i32x4, u32x4};
 
 pub const LANES: usize = 4;
 
@@ -161,17 +162,16 @@ pub enum Draw {
 pub struct Seeds(pub u32x4);
 
 impl Seeds {
-    /// A multiplier that does well in the spectral test, from Steele and Vigna's tables.
-    const MULTIPLIER: u32 = 0xadb4_a92d;
-
-    const POWERS: [u32; 32] = {
-        let mut powers = [1u32; 32];
-        let mut index = 1;
-        while index < powers.len() {
-            powers[index] = powers[index - 1].wrapping_mul(Self::MULTIPLIER);
+    /// For each draw, two large odd factors: one for each half of a seed.
+    const FACTORS: [u32; 32] = {
+        let mut factors = [0x9e37_79b9u32; 32];
+        let mut index = 0;
+        while index < factors.len() {
+            let bits = factors[index.saturating_sub(1)].wrapping_mul(0xadb4_a92d).wrapping_add(1);
+            factors[index] = (bits ^ bits >> 13) & 0x7fff_7fff | 0x2001_2001;
             index += 1;
         }
-        powers
+        factors
     };
 
     /// Seeds that look unrelated even if `numbers` count up. The hash is Wellons's `lowbias32`.
@@ -185,14 +185,17 @@ impl Seeds {
     /// Fresh seeds for the item at `index` of a list, such as a sway.
     #[inline(always)]
     pub fn branch(self, index: usize) -> Self {
-        Self::scrambled(self.0 + u32x4::splat(index as u32))
+        let bits = self.0 + u32x4::splat((index as u32).wrapping_add(1).wrapping_mul(0x9e37_79b9));
+        let bits: u32x4 = cast(cast::<_, i16x8>(bits ^ (bits >> 13u32)) * i16x8::splat(0x6b2d));
+        Self(bits ^ (bits >> 9u32))
     }
 
     /// From 0 up to, but never reaching, 1.
     #[inline(always)]
     pub fn unit(self, draw: Draw) -> f32x4 {
-        let bits = self.0 * u32x4::splat(Self::POWERS[draw as usize]);
-        f32x4::from_i32x4((bits >> 8u32).cast_signed()) * all(1.0 / (1 << 24) as f32)
+        // One instruction everywhere, which a 32-bit product is not.
+        let bits = cast::<_, i16x8>(self.0).dot(cast(u32x4::splat(Self::FACTORS[draw as usize])));
+        f32x4::from_i32x4(bits & i32x4::splat((1 << 23) - 1)) * all(1.0 / (1 << 23) as f32)
     }
 
     /// From -1 to 1.

@@ -154,6 +154,7 @@ impl Placing {
             unit,
             screen_unit,
             tint: checked(context, &self.color, Limits::ANY)?,
+            comfort: context.comfort(),
             goal,
             goal_position: goal.and_then(|goal| context.position_of(goal)),
             event: self.design.goal.is_some().then(|| context.event("")),

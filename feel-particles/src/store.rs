@@ -78,7 +78,10 @@ pub struct Store {
     pub traits: Vec<[Traits; BLOCKS]>,
     pub extra: Vec<[Extra; BLOCKS]>,
     links: Vec<Link>,
-    free: u32,
+    /// A bit for each chunk that is free, how many are, and the chunk to look on from.
+    free: Vec<u64>,
+    free_count: usize,
+    cursor: usize,
     most_chunks: usize,
     pub live: usize,
 }
@@ -91,7 +94,9 @@ impl Store {
             traits: Vec::with_capacity(most_chunks),
             extra: Vec::with_capacity(most_chunks),
             links: Vec::with_capacity(most_chunks),
-            free: NONE,
+            free: Vec::with_capacity(most_chunks.div_ceil(64)),
+            free_count: 0,
+            cursor: 0,
             most_chunks,
             live: 0,
         }
@@ -123,9 +128,21 @@ impl Store {
         group: &mut Group,
         mut visit: impl FnMut(&mut Self, usize, u32) -> u32,
     ) {
+        self.retain_while(group, |store, chunk, live| Some(visit(store, chunk, live)));
+    }
+
+    /// As [`retain`](Self::retain), until `visit` gives `None`.
+    #[inline(always)]
+    pub fn retain_while(
+        &mut self,
+        group: &mut Group,
+        mut visit: impl FnMut(&mut Self, usize, u32) -> Option<u32>,
+    ) {
         let (mut before, mut chunk, mut died) = (NONE, group.first, 0);
         while let Some(&Link { next, live }) = self.links.get(chunk as usize) {
-            let left = live & visit(self, chunk as usize, live);
+            let Some(left) = visit(self, chunk as usize, live).map(|left| left & live) else {
+                break;
+            };
             self.links[chunk as usize].live = left;
             died += (live ^ left).count_ones();
             if left == 0 && next != NONE {
@@ -148,17 +165,14 @@ impl Store {
 
     /// Frees a chunk that is not the group's last.
     fn unlink(&mut self, group: &mut Group, before: u32, chunk: u32) {
-        let next = std::mem::replace(&mut self.links[chunk as usize].next, self.free);
-        self.free = chunk;
+        let next = self.release(chunk);
         *self.links.get_mut(before as usize).map_or(&mut group.first, |link| &mut link.next) = next;
         group.places -= CHUNK as u32;
     }
 
     /// Frees all of a group.
     pub fn clear(&mut self, group: &mut Group) {
-        if let Some(last) = self.links.get_mut(group.last as usize) {
-            last.next = std::mem::replace(&mut self.free, group.first);
-        }
+        self.release_from(group.first);
         self.live -= group.live as usize;
         *group = Group::EMPTY;
     }
@@ -190,9 +204,7 @@ impl Store {
         }
         let kept = Link { next: NONE, live: u32::MAX >> (CHUNK - filled) };
         let spare = std::mem::replace(&mut self.links[to], kept).next;
-        if spare != NONE {
-            self.links[group.last as usize].next = std::mem::replace(&mut self.free, spare);
-        }
+        self.release_from(spare);
         (group.last, group.places) = (to as u32, group.live);
     }
 
@@ -241,14 +253,38 @@ impl Store {
         Some((group.last as usize, place))
     }
 
+    /// Marks a chunk as free, and gives the one after it.
+    #[inline]
+    fn release(&mut self, chunk: u32) -> u32 {
+        self.free[chunk as usize / 64] |= 1 << (chunk % 64);
+        self.free_count += 1;
+        self.links[chunk as usize].next
+    }
+
+    fn release_from(&mut self, mut chunk: u32) {
+        while chunk != NONE {
+            chunk = self.release(chunk);
+        }
+    }
+
+    /// Chunks are taken in turn, round and round, and some are kept spare. A large group then lies
+    /// in order in memory, however it has churned.
     fn take_chunk(&mut self) -> Option<u32> {
-        let fresh = Link { next: NONE, live: 0 };
-        if let Some(link) = self.links.get_mut(self.free as usize) {
-            let next = std::mem::replace(link, fresh).next;
-            return Some(std::mem::replace(&mut self.free, next));
-        } else if self.links.len() == self.most_chunks {
+        let (fresh, made) = (Link { next: NONE, live: 0 }, self.links.len());
+        if self.free_count > if made < self.most_chunks { made / 8 } else { 0 } {
+            let (mut word, mut ahead) = (self.cursor / 64, u64::MAX << (self.cursor % 64));
+            while self.free[word] & ahead == 0 {
+                (word, ahead) = (if word + 1 < self.free.len() { word + 1 } else { 0 }, u64::MAX);
+            }
+            self.cursor = word * 64 + (self.free[word] & ahead).trailing_zeros() as usize;
+            self.free[word] &= !(1 << (self.cursor % 64));
+            self.free_count -= 1;
+            self.links[self.cursor] = fresh;
+            return Some(self.cursor as u32);
+        } else if made == self.most_chunks {
             return None;
         }
+        self.free.resize(made / 64 + 1, 0);
         self.motion.push(Zeroable::zeroed());
         self.traits.push(Zeroable::zeroed());
         self.extra.push(Zeroable::zeroed());
@@ -301,8 +337,8 @@ fn shift<T: Pod>(chunks: &mut [[T; BLOCKS]], from: (usize, usize), to: (usize, u
     }
 }
 
-/// The blocks of a chunk up to the last that has a live particle.
+/// The blocks of a chunk from the first to the last that has a live particle.
 #[inline(always)]
-pub fn blocks_in_use(live: u32) -> usize {
-    BLOCKS - live.leading_zeros() as usize / LANES
+pub fn blocks_in_use(live: u32) -> std::ops::Range<usize> {
+    live.trailing_zeros() as usize / LANES..BLOCKS - live.leading_zeros() as usize / LANES
 }

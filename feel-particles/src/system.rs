@@ -195,6 +195,8 @@ impl Particles {
             effect: Effect::new(design.clone(), setting, seed, first_step),
             key: None,
         });
+        // Filled in place, since it is large.
+        self.effects[id].effect.groups.resize(design.types.len(), crate::store::Group::EMPTY);
         self.order.push_back(id);
         Some(id)
     }
@@ -356,7 +358,7 @@ impl Service for Particles {
             return;
         }
         self.look_through(Canvas::of(player).view);
-        self.drop_orphans(player);
+        self.tend_hands(player);
         self.by_age.clear();
         let mut order = std::mem::take(&mut self.order);
         order.retain(|id| self.step(*id, player) || self.discard(*id));

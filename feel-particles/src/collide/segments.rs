@@ -97,9 +97,4 @@ impl Collider for Segments {
         }
         first.map(|(share, normal)| Contact::new(from + way * share, normal.normalize_or_zero()))
     }
-
-    fn is_near(&self, min: Vec2, max: Vec2) -> bool {
-        let touches = |[a, b]: &[Vec2; 2]| a.min(*b).cmple(max).all() && min.cmple(a.max(*b)).all();
-        self.near(min, max).flatten().any(touches)
-    }
 }

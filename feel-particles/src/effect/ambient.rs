@@ -79,7 +79,7 @@ impl Effect {
     /// How many particles an ambient effect keeps while it runs.
     #[inline]
     fn population(&self) -> Option<u32> {
-        Some((self.design.ambient.as_ref()?.count as f32 * self.source.flow + 0.5) as u32)
+        Some((self.design.ambient.as_ref()?.count as f32 * self.flow() + 0.5) as u32)
     }
 
     /// Keeps a running ambient effect full, and ends a stopped one.

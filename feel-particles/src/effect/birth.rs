@@ -158,7 +158,10 @@ impl Effect {
         bits(entering).for_each(|lane| flight.enter(&mut block, lane));
 
         let has_extra = flight.species.has_extra;
-        let live = flight.age_newborn(&mut block, born, age, shared);
+        let live = match self.lags(kind) {
+            true => self.age_lagging(shared, kind, block.motion, born, age),
+            false => flight.age_newborn(&mut block, born, age, shared),
+        };
         let lost = shared.store.append(&mut self.groups[kind], &block, live, has_extra);
         shared.counts.spawned += u64::from(born.count_ones() - lost);
         shared.count_lost(lost.into());

@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::{Effect, Shared, TOLERANCE, push_within};
 use crate::WhenFull;
+use crate::store::Motion;
 
 pub(super) struct Ledger {
     /// This step's dead, oldest first once it is open.
@@ -44,6 +45,12 @@ impl Ledger {
     pub fn record(&mut self, born: f32, ago: f32) {
         let dead = Dead { born, ago: ago.max(0.0), holds_place: true };
         self.held += u32::from(push_within(&mut self.dead, dead));
+    }
+
+    /// Notes the end of a life, in a step that ends at `time`.
+    pub fn record_expiry(&mut self, motion: &Motion, lane: usize, time: f32) {
+        let born = motion.born.as_array()[lane];
+        self.record(born, time - born - motion.pace.as_array()[lane].recip());
     }
 
     /// The places that the dead still hold.

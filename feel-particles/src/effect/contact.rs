@@ -265,17 +265,19 @@ impl Flight<'_> {
             return None;
         }
 
-        let kept = 1.0 - species.friction;
-        let grip = if touch.impact.is_some() || kept == 1.0 {
-            kept
-        } else {
-            kept.powf(touch.rest_of_step * 60.0)
+        let grip = match touch.impact {
+            Some(_) => 1.0 - species.friction,
+            None => fading(species.sliding_drag * touch.rest_of_step),
         };
         // The spin slows as the slide does, from the angle that it has reached.
         let spin = &mut block.traits.spin.as_mut_array()[lane];
         if *spin != 0.0 {
             let age = self.time - touch.ago - block.motion.born.as_array()[lane];
-            let turned = *spin * Span::new(species.given.spin_drag, all(age)).reach.as_array()[0];
+            let turned = *spin
+                * match species.given.spin_drag {
+                    0.0 => age,
+                    drag => Span::new(drag, all(age)).reach.as_array()[0],
+                };
             block.traits.rotation.as_mut_array()[lane] += turned * (1.0 - grip);
             *spin *= grip;
         }
@@ -301,4 +303,10 @@ impl Flight<'_> {
             ..Mark::splat(position, shape * size, color)
         }
     }
+}
+
+/// Nearly `e` to the power of `-x`, for an `x` of 0 or more.
+#[inline]
+fn fading(x: f32) -> f32 {
+    (1.0 + x * (1.0 + x * (0.5 + x * (1.0 / 6.0)))).recip()
 }

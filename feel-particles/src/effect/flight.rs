@@ -14,7 +14,7 @@ use super::{Effect, Setting, Shared, push_within};
 use crate::collide::Solids;
 use crate::design::Species;
 use crate::lanes::{Draw, LANES, Span, Vectors, all, bits, sine};
-use crate::store::{BLOCKS, Block, Motion, Store, blocks_in_use};
+use crate::store::{BLOCKS, Block, Group, Motion, Store};
 use crate::{Attract, Collision, Turbulence};
 
 /// Forces and collisions take at least this many steps a second.
@@ -88,37 +88,70 @@ impl Effect {
         if group.live == 0 {
             return;
         }
-        let flight = Flight::new(self, shared, kind);
-        let (store, mut outside) = shared.split();
-        if flight.is_ballistic() {
-            let span = Span::new(flight.species.drag, all(seconds));
-            let (push, time) = (span.push(Vectors::all(flight.gravity)), all(flight.time));
-            store.retain(&mut group, |store, chunk, live| {
-                let mut left = 0;
-                let blocks = &mut store.motion[chunk][..blocks_in_use(live)];
-                for motion in blocks.iter_mut().rev() {
-                    span.carry(&mut motion.position, &mut motion.velocity, push);
-                    left = left << LANES | survivors(motion, time);
-                }
-                if flight.is_capped {
-                    for place in bits(live & !left) {
-                        flight.record_expiry(&blocks[place / LANES], place % LANES, outside.ledger);
-                    }
-                }
-                left
-            });
+        if self.lags(kind) {
+            self.expire(shared, kind, &mut group);
         } else {
+            let flight = Flight::new(self, shared, kind);
+            let (store, mut outside) = shared.split();
             flight.travel_all(store, &mut group, seconds, &mut outside);
         }
         self.groups[kind] = group;
     }
+
+    /// Removes the lagging particles whose lives are over.
+    #[inline(always)]
+    fn expire(&self, shared: &mut Shared, kind: usize, group: &mut Group) {
+        let (time, is_own) = (self.time(), kind < self.design.own.types.end);
+        // Those born later than this are too young. Children are not quite in order of birth.
+        let safe =
+            if is_own { time - self.design.types[kind].life.min * 0.999 + 1e-3 } else { f32::MAX };
+        let Shared { store, ledger, .. } = shared;
+        store.retain_while(group, |store, chunk, live| {
+            let blocks =
+                Some(&store.motion[chunk]).filter(|blocks| blocks[0].born.as_array()[0] <= safe)?;
+            let left = blocks
+                .iter()
+                .rev()
+                .fold(0, |left, motion| left << LANES | is_young(motion, all(time)).to_bitmask());
+            if is_own && self.design.cap.is_some() {
+                for place in bits(live & !left) {
+                    ledger.record_expiry(&blocks[place / LANES], place % LANES, time);
+                }
+            }
+            Some(left)
+        });
+    }
+
+    /// Takes lagging newborns to how they are stored, and gives those that are still alive.
+    #[inline(always)]
+    pub(super) fn age_lagging(
+        &self,
+        shared: &mut Shared,
+        kind: usize,
+        motion: &mut Motion,
+        live: u32,
+        age: f32x4,
+    ) -> u32 {
+        *motion = self.drift_of_newborn(kind, age).carry(*motion);
+        let left = live & survivors(motion, all(self.time()));
+        if self.design.cap.is_some() && kind < self.design.own.types.end {
+            bits(live & !left)
+                .for_each(|lane| shared.ledger.record_expiry(motion, lane, self.time()));
+        }
+        left
+    }
 }
 
 #[inline(always)]
-fn survivors(motion: &Motion, time: f32x4) -> u32 {
-    let is_young = ((time - motion.born) * motion.pace).simd_lt(all(1.0));
+fn is_young(motion: &Motion, time: f32x4) -> f32x4 {
+    ((time - motion.born) * motion.pace).simd_lt(all(1.0))
+}
+
+/// The lanes that are alive at `time`, and at a finite place.
+#[inline(always)]
+pub(super) fn survivors(motion: &Motion, time: f32x4) -> u32 {
     let is_finite = (motion.position.x.abs() + motion.position.y.abs()).simd_lt(all(FARTHEST));
-    (is_young & is_finite).to_bitmask()
+    (is_young(motion, time) & is_finite).to_bitmask()
 }
 
 impl<'a> Flight<'a> {
@@ -157,11 +190,6 @@ impl<'a> Flight<'a> {
         }
     }
 
-    #[inline(always)]
-    fn is_ballistic(&self) -> bool {
-        self.species.is_ballistic && !self.collides
-    }
-
     /// The sign of y in the direction that is down on screen.
     #[inline(always)]
     pub fn down(&self) -> f32 {
@@ -177,26 +205,7 @@ impl<'a> Flight<'a> {
         age: f32x4,
         shared: &mut Shared,
     ) -> u32 {
-        if !self.is_ballistic() {
-            return self.travel_alone(block, live, age, &mut shared.split().1);
-        }
-        let (span, motion) = (Span::new(self.species.drag, age), &mut *block.motion);
-        span.carry(
-            &mut motion.position,
-            &mut motion.velocity,
-            span.push(Vectors::all(self.gravity)),
-        );
-        let left = live & survivors(motion, all(self.time));
-        if self.is_capped {
-            bits(live & !left)
-                .for_each(|lane| self.record_expiry(motion, lane, &mut shared.ledger));
-        }
-        left
-    }
-
-    fn record_expiry(&self, motion: &Motion, lane: usize, ledger: &mut Ledger) {
-        let born = motion.born.as_array()[lane];
-        ledger.record(born, self.time - born - motion.pace.as_array()[lane].recip());
+        self.travel_alone(block, live, age, &mut shared.split().1)
     }
 
     #[inline(always)]
@@ -213,7 +222,7 @@ impl<'a> Flight<'a> {
     fn travel_all(
         &self,
         store: &mut Store,
-        group: &mut crate::store::Group,
+        group: &mut Group,
         seconds: f32,
         outside: &mut Outside,
     ) {

@@ -1,21 +1,22 @@
 //! Turning particles into quads.
 //!
-//! A chunk is worked out in passes over a scratch sheet, one for each feature that its type uses,
-//! and then its live places are copied out in order.
+//! A plain type takes one pass. Any other is worked out chunk by chunk on a scratch sheet, with a
+//! pass for each feature that it uses.
 
 use std::f32::consts::TAU;
 
-use bytemuck::{Zeroable, cast, cast_ref};
+use bytemuck::{Zeroable, cast};
 use feel::{Rgba, Vec2, vec2};
 use feel_render::draw::{Canvas, DrawList, Frame, Quad};
-use wide::{f32x4, u32x4};
+use wide::{f32x4, u32x4, u64x2};
 
+use super::lag::Drift;
 use super::pictures::{Album, Picture};
 use super::{Effect, Setting};
 use crate::ParticleMode;
-use crate::design::{AGES, Species};
+use crate::design::{AGES, Appearance, Species};
 use crate::lanes::{Draw, LANES, Seeds, Span, Vectors, all, angle, bits, indices, sine};
-use crate::store::{BLOCKS, CHUNK, Extra, Motion, Store, Traits, blocks_in_use};
+use crate::store::{BLOCKS, CHUNK, Extra, Group, Motion, Store, Traits, blocks_in_use};
 
 /// The height of something that lies on the floor, against its width.
 const FORESHORTENING: f32 = 0.5;
@@ -36,8 +37,6 @@ struct Sheet {
     rotation: [f32x4; BLOCKS],
     color: [u32x4; BLOCKS],
     picture: [[usize; LANES]; BLOCKS],
-    /// The first half of each quad.
-    rows: [[f32x4; LANES]; BLOCKS],
 }
 
 /// How one type of one effect is painted in this frame.
@@ -46,6 +45,7 @@ struct Brush<'a> {
     pictures: &'a [Picture],
     one_shape: bool,
     time: f32,
+    drift: Drift,
     unit: Vec2,
     anchor: Vec2,
     tint: Rgba,
@@ -90,6 +90,7 @@ impl Effect {
                 pictures,
                 one_shape: likeness.one_shape,
                 time: self.time(),
+                drift: self.drift(kind),
                 unit: self.setting.unit_of(species),
                 anchor: self.anchor(),
                 tint,
@@ -99,18 +100,72 @@ impl Effect {
                     && tint == Rgba::WHITE
                     && snap.is_none(),
             };
-            if likeness.one_texture && !species.layer.is_sorted() {
-                let mut out = list.quads(species.layer, pictures[0].texture, group.live as usize);
-                for (chunk, live) in store.chunks(group) {
-                    let count = brush.paint(store, chunk, live, sheet, out);
-                    out = &mut out[count..];
-                }
-            } else {
+            if !likeness.one_texture || species.layer.is_sorted() {
                 store
                     .chunks(group)
                     .for_each(|(chunk, live)| brush.paint_singly(store, chunk, live, sheet, list));
+                continue;
             }
+            let count = group.live as usize;
+            list.write_quads(species.layer, pictures[0].texture, count + LANES, |out| {
+                match brush.is_plain {
+                    true => brush.paint_plain(store, group, out),
+                    false => {
+                        _ = store.chunks(group).fold(0, |written, (chunk, live)| {
+                            written + brush.paint(store, chunk, live, sheet, &mut out[written..])
+                        })
+                    }
+                }
+                count
+            });
         }
+    }
+}
+
+/// For each mask of live lanes: where each lane goes among those that are kept, and their number.
+const PACKING: [[u8; LANES + 1]; 16] = {
+    let mut packing = [[0; LANES + 1]; 16];
+    let mut entry = 0;
+    while entry < 16 * (LANES + 1) {
+        let (mask, lane) = (entry / (LANES + 1), entry % (LANES + 1));
+        packing[mask][lane] = (mask & ((1 << lane) - 1)).count_ones() as u8;
+        entry += 1;
+    }
+    packing
+};
+
+/// Four quads, by column.
+struct Columns {
+    center: Vectors,
+    size: Vectors,
+    rotation: f32x4,
+    color: u32x4,
+    frames: [[Frame; 2]; 2],
+}
+
+impl Columns {
+    /// Writes the live lanes to the front of `out`, and gives their number. There is no branch: a
+    /// dead lane is written too, and then written over, so `out` needs room for four.
+    #[inline(always)]
+    fn write(self, lanes: u32, out: &mut [Quad]) -> usize {
+        let Self { center, size, rotation, color, frames } = self;
+        let out: &mut [[[u32; 4]; 2]] = bytemuck::cast_slice_mut(&mut out[..LANES]);
+        let heads = f32x4::transpose([center.x, center.y, size.x, size.y]);
+        let rotation = rotation.to_bits();
+        let [low, high]: [u64x2; 2] =
+            [cast(rotation.interleave_low(color)), cast(rotation.interleave_high(color))];
+        let [first, second]: [u64x2; 2] = cast(frames);
+        let tails = [
+            low.interleave_low(first),
+            low.interleave_high(first),
+            high.interleave_low(second),
+            high.interleave_high(second),
+        ];
+        let places = &PACKING[lanes as usize % 16];
+        for lane in 0..LANES {
+            out[usize::from(places[lane]) % LANES] = [cast(heads[lane]), cast(tails[lane])];
+        }
+        places[LANES].into()
     }
 }
 
@@ -125,18 +180,45 @@ impl Brush<'_> {
         sheet: &mut Sheet,
         list: &mut DrawList,
     ) {
-        let mut quads = [Quad::default(); CHUNK];
+        let mut quads = [Quad::default(); CHUNK + LANES];
         self.paint(store, chunk, live, sheet, &mut quads);
         for (place, quad) in bits(live).zip(quads) {
             let (block, lane) = (place / LANES, place % LANES);
-            let foot = store.motion[chunk][block].position.get(lane).y + self.anchor.y;
+            let foot =
+                self.drift.carry(store.motion[chunk][block]).position.get(lane).y + self.anchor.y;
             let picture = if self.pictures.len() > 1 { sheet.picture[block][lane] } else { 0 };
             list.quad(self.species.layer.at(foot), self.pictures[picture].texture, quad);
         }
     }
 
-    /// Writes a chunk's live particles to the front of `out`, and gives their number.
+    /// Writes a whole group in one pass.
     #[inline(always)]
+    fn paint_plain(&self, store: &Store, group: &Group, out: &mut [Quad]) {
+        let Picture { frame, shape, .. } = self.pictures[0];
+        let (reach, shift) =
+            (self.drift.span.reach, self.drift.push[0] + Vectors::all(self.anchor));
+        let (looks, time, shape, mut written) =
+            (&*self.species.looks, all(self.time), Vectors::all(shape), 0);
+        for (chunk, live) in store.chunks(group) {
+            let (motion, traits) = (&store.motion[chunk], &store.traits[chunk]);
+            for block in blocks_in_use(live) {
+                let (motion, traits) = (&motion[block % BLOCKS], &traits[block % BLOCKS]);
+                let age = time - motion.born;
+                let (scale, color) = look_up(looks, age * motion.pace);
+                let columns = Columns {
+                    center: motion.position + motion.velocity * reach + shift,
+                    size: shape * (traits.size * scale),
+                    rotation: traits.rotation + traits.spin * age,
+                    color,
+                    frames: [[frame; 2]; 2],
+                };
+                written += columns.write(live >> (block * LANES), &mut out[written..]);
+            }
+        }
+    }
+
+    /// Writes a chunk's live particles to the front of `out`, and gives their number.
+    #[inline(never)]
     fn paint(
         &self,
         store: &Store,
@@ -145,58 +227,34 @@ impl Brush<'_> {
         sheet: &mut Sheet,
         out: &mut [Quad],
     ) -> usize {
-        let (motion, traits) = (&store.motion[chunk], &store.traits[chunk]);
-        let blocks = blocks_in_use(live).min(BLOCKS);
-        let shape = if self.one_shape { self.pictures[0].shape } else { Vec2::ONE };
-        if self.is_plain {
-            for block in 0..blocks {
-                let (_, _, scale) = self.basics(&motion[block], &traits[block], sheet, block);
-                let center = motion[block].position + Vectors::all(self.anchor);
-                let size = Vectors::all(shape) * (traits[block].size * scale);
-                sheet.rows[block] = f32x4::transpose([center.x, center.y, size.x, size.y]);
-            }
-        } else {
-            self.embellish(&motion[..blocks], traits, &store.extra[chunk], shape, sheet);
-        }
-
-        let rows: &[[u32; 4]; CHUNK] = cast_ref(&sheet.rows);
-        let [rotation, color]: [&[u32; CHUNK]; 2] =
-            [cast_ref(&sheet.rotation), cast_ref(&sheet.color)];
-        let quad = |place: usize, frame: Frame| -> Quad {
-            cast([rows[place], cast([[rotation[place], color[place]], cast(frame)])])
-        };
-        let count = live.count_ones() as usize;
-        let out = out[..count].iter_mut().zip(bits(live));
-        if let &[Picture { frame, .. }] = self.pictures {
-            out.for_each(|(out, place)| *out = quad(place, frame));
-        } else {
-            let picked = sheet.picture.as_flattened();
-            out.for_each(|(out, place)| *out = quad(place, self.pictures[picked[place]].frame));
-        }
-        count
+        let (blocks, first) = (0..blocks_in_use(live).end.min(BLOCKS), self.pictures[0]);
+        let shape = if self.one_shape { first.shape } else { Vec2::ONE };
+        self.embellish(
+            &store.motion[chunk][blocks.clone()],
+            &store.traits[chunk],
+            &store.extra[chunk],
+            shape,
+            sheet,
+        );
+        blocks.fold(0, |written, block| {
+            let frame = |lane: usize| self.pictures[sheet.picture[block][lane]].frame;
+            let frames = match self.pictures.len() {
+                1 => [[first.frame; 2]; 2],
+                _ => [[frame(0), frame(1)], [frame(2), frame(3)]],
+            };
+            let (center, size) = (sheet.center[block], sheet.size[block]);
+            let columns = Columns {
+                center,
+                size,
+                rotation: sheet.rotation[block],
+                color: sheet.color[block],
+                frames,
+            };
+            written + columns.write(live >> (block * LANES), &mut out[written..])
+        })
     }
 
-    /// Fills in a block's colour and rotation, and gives its age, share of life and scale.
     #[inline(always)]
-    fn basics(
-        &self,
-        motion: &Motion,
-        traits: &Traits,
-        sheet: &mut Sheet,
-        block: usize,
-    ) -> (f32x4, f32x4, f32x4) {
-        let age = all(self.time) - motion.born;
-        let share = age * motion.pace;
-        let [a, b, c, d] = (share * all((AGES - 1) as f32)).fast_round_int().to_array();
-        // A live particle's index is in range, but a hole can hold anything.
-        let look = |index: i32| self.species.looks[index as usize % AGES];
-        let [a, b, c, d] = [look(a), look(b), look(c), look(d)];
-        sheet.color[block] = cast([a.color, b.color, c.color, d.color]);
-        sheet.rotation[block] = traits.rotation + traits.spin * age;
-        (age, share, f32x4::from([a.scale, b.scale, c.scale, d.scale]))
-    }
-
-    #[inline(never)]
     fn embellish(
         &self,
         motion: &[Motion],
@@ -209,19 +267,22 @@ impl Brush<'_> {
         let blocks = 0..motion.len().min(BLOCKS);
         let down = all(self.unit.y.signum());
         for block in blocks.clone() {
-            let (age, share, scale) = self.basics(&motion[block], &traits[block], sheet, block);
-            let (Traits { mut size, seeds, rotation, spin }, mut center) =
-                (traits[block], motion[block].position);
+            let Motion { position: mut center, born, pace, .. } = self.drift.carry(motion[block]);
+            let Traits { mut size, seeds, rotation, spin } = traits[block];
+            let age = all(self.time) - born;
+            let share = age * pace;
+            let (scale, color) = look_up(&species.looks, share);
+            sheet.color[block] = color;
             if let Some(end) = given.end_size {
                 size += (seeds.within(Draw::EndSize, end) * all(self.unit.x) - size) * share;
             }
-            if given.spin_drag != 0.0 {
-                sheet.rotation[block] = rotation + spin * Span::new(given.spin_drag, age).reach;
-            }
+            let spun =
+                if given.spin_drag == 0.0 { age } else { Span::new(given.spin_drag, age).reach };
             if given.height.is_some() {
                 center.y -= extra[block].height * down;
             }
             (sheet.age[block], sheet.share[block]) = (age, share);
+            sheet.rotation[block] = rotation + spin * spun;
             sheet.center[block] = center + Vectors::all(self.anchor);
             sheet.size[block] = Vectors::all(shape) * (size * scale);
         }
@@ -233,7 +294,7 @@ impl Brush<'_> {
         self.displace(&traits[blocks.clone()], sheet);
         if species.align {
             for block in blocks.clone() {
-                let mut velocity = motion[block].velocity;
+                let mut velocity = self.drift.carry(motion[block]).velocity;
                 if given.height.is_some() {
                     velocity.y -= extra[block].rise * down;
                 }
@@ -260,13 +321,11 @@ impl Brush<'_> {
                 );
             }
         }
-        for block in blocks {
-            let (mut center, mut size) = (sheet.center[block], sheet.size[block]);
-            if let Some(pixel) = self.snap {
+        if let Some(pixel) = self.snap {
+            for (center, size) in sheet.center.iter_mut().zip(&mut sheet.size).take(blocks.end) {
                 (center.x, size.x) = snapped(center.x, size.x, pixel);
                 (center.y, size.y) = snapped(center.y, size.y, pixel);
             }
-            sheet.rows[block] = f32x4::transpose([center.x, center.y, size.x, size.y]);
         }
     }
 
@@ -323,6 +382,22 @@ impl Brush<'_> {
             }
         }
     }
+}
+
+/// The scales and colours at these shares of the life.
+#[inline(always)]
+fn look_up(looks: &[Appearance; AGES], share: f32x4) -> (f32x4, u32x4) {
+    let [a, b, c, d] = (share * all((AGES - 1) as f32)).fast_round_int().to_array();
+    // A live particle's index is in range, but a hole can hold anything.
+    let pair = |a: i32, b: i32| -> u32x4 {
+        cast(u64x2::from([
+            cast::<_, u64>(looks[a as usize % AGES]),
+            cast(looks[b as usize % AGES]),
+        ]))
+    };
+    let (even, odd) = (pair(a, c), pair(b, d));
+    let [low, high]: [u64x2; 2] = [cast(even.interleave_low(odd)), cast(even.interleave_high(odd))];
+    (cast(low.interleave_low(high)), cast(low.interleave_high(high)))
 }
 
 /// Shows quads that stand upright or lie flat as the camera would see them.

@@ -79,6 +79,12 @@ pub(super) fn even_share(number: u32) -> f32 {
 }
 
 impl Effect {
+    /// What its rate is multiplied by.
+    #[inline]
+    pub(super) fn flow(&self) -> f32 {
+        self.source.flow * self.setting.comfort
+    }
+
     /// Adds a request, `after` so many seconds of its next step.
     pub fn request(&mut self, shared: &mut Shared, after: f64) {
         self.source.requests += 1;
@@ -143,17 +149,18 @@ impl Effect {
             let spacing = spacing * setting.unit_of(&design.types[0]).x;
             if spacing > 0.0 { velocity.length() / spacing } else { 0.0 }
         });
-        let rate = (f64::from(design.rate) + f64::from(by_distance)) * f64::from(self.source.flow);
+        let rate = (f64::from(design.rate) + f64::from(by_distance)) * f64::from(self.flow());
         let (before, after) =
             (self.source.remainder, self.source.remainder + rate * (oldest - youngest));
         if !after.is_finite() {
             return;
         }
-        let due = (after + (rate * f64::from(TOLERANCE) / 4.0).min(0.5)) as u64;
+        let due = (after + (rate * f64::from(TOLERANCE / 4.0)).min(0.5)) as i64;
         self.source.remainder = (after - due as f64).min(1.0);
-        if due == 0 {
+        if due <= 0 {
             return;
         }
+        let due = due as u64;
 
         // No more than a pool's worth of births is worth working out, and the last matter most.
         let count = due.min(shared.budget.particles as u64);
@@ -177,6 +184,7 @@ impl Effect {
     /// Emits `count` particles now. `velocity` is what they may inherit.
     pub fn burst(&mut self, shared: &mut Shared, count: u32, velocity: Vec2) {
         shared.ledger.clear();
+        self.put_off(shared, 0.0);
         let (number, shift) = (self.source.take_numbers(count.into()), self.source.rng.unit());
         let first = Newborn { number, ..self.newborn(velocity) };
         self.bear_at_once(shared, &self.design.own.clone(), count, shift, first);

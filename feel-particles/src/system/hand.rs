@@ -73,6 +73,7 @@ impl Particles {
             unit: unit_of(player.space(), size),
             screen_unit: size,
             tint: Rgba::WHITE,
+            comfort: player.comfort().particles,
             goal,
             goal_position: goal.and_then(|goal| player.position(goal)),
             event: Some(Event {
@@ -87,6 +88,12 @@ impl Particles {
         let seed = player.seed();
         let particles = Self::of(player);
         particles.hands_made += 1;
+        let twin = particles
+            .hands
+            .values()
+            .map(|hand| (hand, &particles.effects[hand.effect].effect.design))
+            .find(|(hand, twin)| twin.key == design.key && hand.definition == definition);
+        let design = twin.map_or(design, |(_, twin)| twin.clone());
         let effect = particles.hold(&design, setting, derive(!seed, particles.hands_made));
         let effect =
             effect.ok_or_else(|| Problem::new("the budget of particle effects is spent"))?;
@@ -115,10 +122,12 @@ impl Particles {
         if on { self.request(effect, &moment) } else { self.release(effect, &moment) }
     }
 
-    /// Removes the emitters whose owners have been removed.
-    pub(super) fn drop_orphans(&mut self, player: &Player) {
+    /// Passes on the comfort settings, and removes the emitters whose owners have been removed.
+    pub(super) fn tend_hands(&mut self, player: &Player) {
+        let comfort = player.comfort().particles;
         self.hands.retain(|_, hand| {
             let effect = &mut self.effects[hand.effect].effect;
+            effect.setting.comfort = comfort;
             let is_orphan =
                 effect.setting.follows.is_some_and(|(slot, _)| !player.has_target(slot));
             if is_orphan {
@@ -235,6 +244,7 @@ impl EmitterControl<'_> {
             (position, moved) = followed;
         }
         let step = self.player.time().dt_on(clock, owner) as f32;
+        let count = (f64::from(count) * f64::from(self.player.comfort().particles)).round() as u32;
         let particles = Particles::of(self.player);
         let effect = &mut particles.effects[id].effect;
         effect.setting.position = position;

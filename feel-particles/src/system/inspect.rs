@@ -32,7 +32,7 @@ impl Particles {
                     .flat_map(|(chunk, live)| bits(live).map(move |place| (chunk, place)));
                 places.map(move |(chunk, place)| {
                     let (block, lane) = (place / LANES, place % LANES);
-                    let motion = &store.motion[chunk][block];
+                    let motion = effect.drift(type_index).carry(store.motion[chunk][block]);
                     ParticleState {
                         type_index,
                         position: motion.position.get(lane) + effect.anchor(),

@@ -290,3 +290,15 @@ fn an_owner_that_is_not_placed_yet_emits_from_the_plays_position() {
     assert_near(positions(&mut kit)[0], (500.0, 0.0), 1e-3);
     assert_near(positions(&mut kit)[1], (510.0, 0.0), 1e-3);
 }
+
+#[test]
+fn the_comfort_setting_thins_every_kind_of_emission() {
+    let mut kit = Kit::headless();
+    kit.set_comfort(feel::Comfort { particles: 0.5, ..feel::Comfort::FULL });
+    let stream = emitter(still()).rate(20.0);
+    let id = kit.add_emitter(stream.clone()).unwrap();
+    kit.emitter(id).start().burst(200);
+    play(&mut kit, parallel((burst_of(2000, still()), particle_emit(stream).held(true))), ());
+    run(&mut kit, 1.0, 10);
+    assert_eq!(kit.particle_counts().alive, 1120);
+}

@@ -231,3 +231,18 @@ fn a_world_in_metres_with_y_up_gets_the_same_picture() {
         );
     }
 }
+
+#[test]
+fn particles_in_flight_do_not_jump_when_the_rules_change() {
+    let mut kit = Kit::headless();
+    let falling = jet(100.0).gravity((0.0, 200.0)).collision(Collision::Despawn);
+    let id = kit.add_emitter(falling).unwrap();
+    kit.emitter(id).burst(1);
+    run(&mut kit, 0.3, 10);
+    kit.emitter(id).scale(2.0).burst(1);
+    run(&mut kit, 0.2, 10);
+    kit.set_collider(FloorLine(1000.0));
+    run(&mut kit, 0.2, 10);
+    assert_near(positions(&mut kit)[0], (70.0, 9.0 + 24.0 + 32.0), 1e-3);
+    assert_near(positions(&mut kit)[1], (80.0, 32.0), 1e-3);
+}
