@@ -6,6 +6,7 @@ mod tiles;
 use std::any::Any;
 
 use feel::{Vec2, vec2};
+use wide::f32x4;
 
 pub use segments::Segments;
 pub use tiles::TileGrid;
@@ -34,9 +35,17 @@ pub trait Collider: Any + Send {
 pub(crate) trait Solids: Collider {
     /// The lanes whose boxes may hold a surface.
     fn near_lanes(&self, min: &Vectors, max: &Vectors) -> u32;
+
+    /// The ground's height under the lanes that `live` picks. A pit is endlessly deep.
+    fn grounds(&self, points: &Vectors, live: u32) -> f32x4;
 }
 
 impl<C: Collider> Solids for C {
+    fn grounds(&self, points: &Vectors, live: u32) -> f32x4 {
+        let under = |lane: usize| (live >> lane & 1 == 1).then(|| self.ground(points.get(lane)))?;
+        std::array::from_fn::<_, LANES, _>(|lane| under(lane).unwrap_or(f32::NEG_INFINITY)).into()
+    }
+
     fn near_lanes(&self, min: &Vectors, max: &Vectors) -> u32 {
         (0..LANES).fold(0, |near, lane| {
             near | u32::from(self.is_near(min.get(lane), max.get(lane))) << lane

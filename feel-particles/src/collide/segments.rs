@@ -1,11 +1,16 @@
 //! Walls made of line segments.
 
 use feel::Vec2;
+use wide::f32x4;
 
 use super::{Collider, Contact};
+use crate::lanes::{all, indices};
 
 /// Segments in one leaf of the tree.
 const LEAF: usize = 4;
+
+/// Cells along each side of a [`Clearing`].
+const CELLS: usize = 256;
 
 /// Line segments, solid from both sides. A sweep's cost grows with the logarithm of their number.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +18,58 @@ pub struct Segments {
     segments: Vec<[Vec2; 2]>,
     /// A tree of boxes, each before those inside it.
     nodes: Vec<Node>,
+    clearing: Clearing,
+}
+
+/// A coarse map of where there are no segments, which spares most sweeps the tree.
+#[derive(Clone, Debug, Default)]
+struct Clearing {
+    origin: Vec2,
+    cells_per_unit: Vec2,
+    /// A bit for each cell that a segment may touch. The outer cells go on for ever.
+    rows: Vec<[u64; CELLS / 64]>,
+}
+
+impl Clearing {
+    fn new(segments: &[[Vec2; 2]], min: Vec2, max: Vec2) -> Self {
+        let cell = (max - min).max(Vec2::splat(1e-3)) / (CELLS - 8) as f32;
+        let mut map = Self {
+            origin: min - 4.0 * cell,
+            cells_per_unit: cell.recip(),
+            rows: vec![[0; CELLS / 64]; CELLS],
+        };
+        for &[a, b] in segments {
+            let pieces =
+                (((b - a).abs() * map.cells_per_unit).max_element() as usize).min(CELLS) + 1;
+            // The margin covers rounding.
+            let margin = cell * 0.01 + a.abs().max(b.abs()) * 1e-6;
+            for piece in 0..pieces {
+                let [from, to] =
+                    [piece, piece + 1].map(|end| a.lerp(b, end as f32 / pieces as f32));
+                let [left, top, right, bottom] =
+                    map.cells(from.min(to) - margin, from.max(to) + margin);
+                for row in &mut map.rows[top..=bottom.max(top)] {
+                    (left..=right).for_each(|column| row[column / 64] |= 1 << (column % 64));
+                }
+            }
+        }
+        map
+    }
+
+    #[inline(always)]
+    fn cells(&self, min: Vec2, max: Vec2) -> [usize; 4] {
+        let [min, max] = [min, max].map(|corner| (corner - self.origin) * self.cells_per_unit);
+        let cells = f32x4::from([min.x, min.y, max.x, max.y]);
+        indices(cells.fast_min(all(CELLS as f32)).fast_max(all(0.0)), CELLS)
+    }
+
+    #[inline]
+    fn is_clear(&self, min: Vec2, max: Vec2) -> bool {
+        let [left, top, right, bottom] = self.cells(min, max);
+        let Some(rows) = self.rows.get(top..=bottom) else { return true };
+        let columns = u64::MAX << (left % 64) & u64::MAX >> (63 - right % 64);
+        left / 64 == right / 64 && rows.iter().all(|row| row[left / 64] & columns == 0)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,9 +87,10 @@ impl Segments {
     pub fn new<P: Into<[f32; 2]>>(segments: impl IntoIterator<Item = [P; 2]>) -> Self {
         let segments = segments.into_iter().map(|ends| ends.map(|end| Vec2::from(end.into())));
         let segments = segments.filter(|[a, b]| a.is_finite() && b.is_finite()).collect();
-        let mut tree = Self { segments, nodes: Vec::new() };
+        let mut tree = Self { segments, ..Self::default() };
         if !tree.segments.is_empty() {
             tree.split(0, tree.segments.len());
+            tree.clearing = Clearing::new(&tree.segments, tree.nodes[0].min, tree.nodes[0].max);
         }
         tree
     }
@@ -81,6 +139,11 @@ impl Segments {
 }
 
 impl Collider for Segments {
+    #[inline]
+    fn is_near(&self, min: Vec2, max: Vec2) -> bool {
+        !self.clearing.is_clear(min, max)
+    }
+
     fn sweep(&self, from: Vec2, to: Vec2) -> Option<Contact> {
         let (way, mut first) = (to - from, None::<(f32, Vec2)>);
         for &[a, b] in self.near(from.min(to), from.max(to)).flatten() {

@@ -1,7 +1,9 @@
 //! Walls made of tiles.
 
+use bytemuck::cast;
 use feel::{Vec2, vec2};
 use glam::{IVec2, ivec2};
+use wide::f32x4;
 
 use super::{Collider, Contact};
 
@@ -45,25 +47,23 @@ impl TileGrid {
         inside && self.solid[cell.y as usize * self.size.x as usize + cell.x as usize]
     }
 
-    /// `point` in tiles from the origin.
-    #[inline]
-    fn locate(&self, point: Vec2) -> Vec2 {
-        (point - self.origin) / self.tile
-    }
-
-    /// The cell at a located point. The space around the grid counts as one endless cell deep.
-    #[inline]
-    fn cell(&self, point: Vec2) -> IVec2 {
-        let floor = |at: f32, cells: i32| if at >= 0.0 { (at as i32).min(cells) } else { -1 };
-        ivec2(floor(point.x, self.size.x), floor(point.y, self.size.y))
+    /// Two points in tiles from the origin, and their cells. The space around the grid counts as
+    /// one endless cell deep.
+    #[inline(always)]
+    fn locate(&self, a: Vec2, b: Vec2) -> ([Vec2; 2], [IVec2; 2]) {
+        let twice = |vector: Vec2| f32x4::from([vector.x, vector.y, vector.x, vector.y]);
+        let tiles = (f32x4::from([a.x, a.y, b.x, b.y]) - twice(self.origin)) / twice(self.tile);
+        let within = tiles
+            .simd_ge(f32x4::ZERO)
+            .select(tiles.fast_min(twice(self.size.as_vec2())), -f32x4::ONE);
+        (cast(tiles), cast(within.fast_trunc_int()))
     }
 }
 
 impl Collider for TileGrid {
     /// Walks the tiles along the way, as in Amanatides and Woo's algorithm.
     fn sweep(&self, from: Vec2, to: Vec2) -> Option<Contact> {
-        let (start, end) = (self.locate(from), self.locate(to));
-        let (mut cell, last) = (self.cell(start), self.cell(end));
+        let ([start, end], [mut cell, last]) = self.locate(from, to);
         let (way, step) = (end - start, (last - cell).signum());
         let mut was_solid = self.is_solid(cell);
         while cell != last {
@@ -83,8 +83,10 @@ impl Collider for TileGrid {
         None
     }
 
+    #[inline]
     fn is_near(&self, min: Vec2, max: Vec2) -> bool {
         // Within one cell, nothing crosses an edge.
-        self.cell(self.locate(min)) != self.cell(self.locate(max))
+        let (_, [first, last]) = self.locate(min, max);
+        first != last
     }
 }

@@ -36,7 +36,7 @@ pub(super) struct Newborn {
 pub(super) struct Litter {
     pub count: usize,
     entering: u32,
-    numbers: [u32; LANES],
+    numbers: u32x4,
     age: f32x4,
     position: Vectors,
     height: f32x4,
@@ -62,12 +62,31 @@ pub(super) enum Cause {
 }
 
 impl Litter {
+    /// `count` births that differ only in their numbers, which count up from `first`'s.
+    #[inline(always)]
+    fn alike(first: Newborn, count: usize) -> Self {
+        Self {
+            count,
+            entering: first.entering.into(),
+            numbers: u32x4::splat(first.number) + u32x4::from([0, 1, 2, 3]),
+            age: all(first.age),
+            position: Vectors::all(first.position),
+            height: all(first.height),
+            direction: Vectors::all(first.direction),
+            velocity: Vectors::all(first.velocity),
+        }
+    }
+
     #[inline(always)]
     fn push(&mut self, newborn: Newborn) {
+        // Whole vectors can be read back sooner than single lanes.
+        if self.count == 0 {
+            return *self = Self::alike(newborn, 1);
+        }
         let lane = self.count % LANES;
         self.count += 1;
         self.entering |= u32::from(newborn.entering) << lane;
-        self.numbers[lane] = newborn.number;
+        self.numbers.as_mut_array()[lane] = newborn.number;
         self.age.as_mut_array()[lane] = newborn.age;
         self.position.set(lane, newborn.position);
         self.height.as_mut_array()[lane] = newborn.height;
@@ -124,6 +143,22 @@ impl Effect {
         }
         for kind in brood.types.clone() {
             self.deliver(shared, kind);
+        }
+    }
+
+    /// Gives birth to `count` particles of one type at one moment, with no cap to heed.
+    #[inline]
+    pub(super) fn bear_alike(
+        &mut self,
+        shared: &mut Shared,
+        kind: usize,
+        count: u32,
+        first: Newborn,
+    ) {
+        for done in (0..count).step_by(LANES) {
+            let newborn = Newborn { number: first.number.wrapping_add(done), ..first };
+            shared.litters[kind] = Litter::alike(newborn, LANES.min((count - done) as usize));
+            self.deliver_litter(shared, kind);
         }
     }
 
@@ -221,7 +256,7 @@ impl Flight<'_> {
     fn launch(&self, litter: &Litter) -> (Motion, Traits, Extra, u32) {
         let (species, unit) = (self.species, self.unit);
         let given = &species.given;
-        let seeds = Seeds::scrambled(u32x4::from(litter.numbers));
+        let seeds = Seeds::scrambled(litter.numbers);
         let life = seeds.within(Draw::Life, species.life);
 
         let mut velocity = Vectors::all(given.velocity);

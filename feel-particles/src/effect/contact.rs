@@ -74,8 +74,14 @@ impl Flight<'_> {
             }
         }
         if has_height && self.species.collision != Collision::Wall {
-            for lane in bits(lanes & !ended) {
-                ended |= u32::from(self.land(block, lane, before, times(lane), outside)) << lane;
+            let (lanes, points) =
+                (lanes & !ended, block.motion.position + Vectors::all(self.anchor));
+            let collider = outside.collider.filter(|_| !self.species.on_screen);
+            let ground = collider.map_or(all(0.0), |collider| collider.grounds(&points, lanes));
+            for lane in bits(lanes & block.extra.height.simd_lt(ground).to_bitmask()) {
+                let ground = ground.as_array()[lane];
+                ended |=
+                    u32::from(self.land(block, lane, ground, before, times(lane), outside)) << lane;
             }
         }
         ended
@@ -188,21 +194,19 @@ impl Flight<'_> {
         -normal.y * self.down() >= FRAC_1_SQRT_2 - 1e-4
     }
 
-    /// Keeps a particle with a height above the ground, and gives whether that has ended it.
+    /// Lifts a particle that has sunk into the ground, and gives whether that has ended it.
     #[inline]
     fn land(
         &self,
         block: &mut Block,
         lane: usize,
+        ground: f32,
         before: &Before,
         [seconds, ago]: [f32; 2],
         outside: &mut Outside,
     ) -> bool {
         let to = block.motion.position.get(lane);
-        let collider = outside.collider.filter(|_| !self.species.on_screen);
-        let ground = collider.map_or(Some(0.0), |collider| collider.ground(to + self.anchor));
         let (was, is) = (before.height.as_array()[lane], block.extra.height.as_array()[lane]);
-        let Some(ground) = ground.filter(|ground| is < *ground) else { return false };
 
         let share = if was > ground { (was - ground) / (was - is) } else { 0.0 };
         let (rose, rises) = (before.rise.as_array()[lane], block.extra.rise.as_array()[lane]);
@@ -239,6 +243,7 @@ impl Flight<'_> {
 
     /// Sees to what follows from a contact. Unless the particle ends, gives its speed away from the
     /// surface and the share of its speed along it that is left.
+    #[inline(always)]
     fn touch(
         &self,
         block: &mut Block,
@@ -286,6 +291,7 @@ impl Flight<'_> {
     }
 
     /// The mark that a liquid leaves, flattened along the surface.
+    #[inline(never)]
     fn stain(&self, block: &Block, lane: usize, touch: &Touch) -> Mark {
         let (seeds, size) = (block.traits.seeds, block.traits.size.as_array()[lane]);
         let color = paint::own_color(self.species, self.setting, seeds, lane);

@@ -29,6 +29,8 @@ pub(super) struct Likeness {
 pub(super) struct Album {
     /// Each type's place in `pictures`, by the type's address.
     known: FxHashMap<usize, (Range<usize>, Likeness)>,
+    /// The one asked for last, which is often the next too.
+    recent: Option<(usize, Range<usize>, Likeness)>,
     pictures: Vec<Picture>,
 }
 
@@ -36,20 +38,28 @@ impl Album {
     pub fn new() -> Self {
         Self {
             known: FxHashMap::with_capacity_and_hasher(256, FxBuildHasher),
+            recent: None,
             pictures: Vec::with_capacity(1024),
         }
     }
 
     pub fn clear(&mut self) {
         self.known.clear();
+        self.recent = None;
         self.pictures.clear();
     }
 
     /// A type's pictures, image by image. There is at least one.
     #[inline]
     pub fn of(&mut self, species: &Species, canvas: &Canvas) -> (&[Picture], Likeness) {
-        let entry = self.known.entry(std::ptr::from_ref(species).addr());
-        let (range, likeness) = entry.or_insert_with(|| list(species, canvas, &mut self.pictures));
+        let address = std::ptr::from_ref(species).addr();
+        self.recent.take_if(|recent| recent.0 != address);
+        let (_, range, likeness) = self.recent.get_or_insert_with(|| {
+            let entry = self.known.entry(address);
+            let (range, likeness) =
+                entry.or_insert_with(|| list(species, canvas, &mut self.pictures));
+            (address, range.clone(), *likeness)
+        });
         (&self.pictures[range.clone()], *likeness)
     }
 }

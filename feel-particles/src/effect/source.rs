@@ -144,7 +144,7 @@ impl Effect {
     /// Emits between two ages, in a step of `seconds`.
     fn stream(&mut self, shared: &mut Shared, seconds: f64, [oldest, youngest]: [f64; 2]) {
         let (design, setting) = (&self.design, &self.setting);
-        let velocity = setting.moved / (seconds as f32).max(1e-12);
+        let velocity = setting.moved * (seconds as f32).max(1e-12).recip();
         let by_distance = design.spacing.map_or(0.0, |spacing| {
             let spacing = spacing * setting.unit_of(&design.types[0]).x;
             if spacing > 0.0 { velocity.length() / spacing } else { 0.0 }
@@ -168,7 +168,7 @@ impl Effect {
         self.source.take_numbers(due - count);
         let first = self.source.take_numbers(count);
         let gap = rate.recip();
-        let first_age = oldest - ((due - count + 1) as f64 - before) * gap;
+        let first_age = oldest - ((due - count + 1) as i64 as f64 - before) * gap;
         let trail = if design.local { Vec2::ZERO } else { velocity };
         let base = self.newborn(velocity);
         self.bear(shared, &self.design.own.clone(), count as u32, |index| {
@@ -208,6 +208,9 @@ impl Effect {
         }
         let kept = allowed.min(shared.room() as u32);
         shared.count_lost((allowed - kept).into());
+        if brood.types.len() == 1 && (brood.types.start > 0 || self.design.cap.is_none()) {
+            return self.bear_alike(shared, brood.types.start, kept, first);
+        }
         let (shift, each) = (shift.clamp(0.01, 0.99), (kept as f32).recip());
         self.bear(shared, brood, kept, |index| {
             (

@@ -201,7 +201,9 @@ proptest! {
             let corner = |index: usize| (vec2(x as f32, y as f32) + [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y][index % 4]) * 10.0;
             [0, 1, 2, 3].map(|side| [corner(side), corner(side + 1)])
         });
-        let by_segments = Segments::new(edges).sweep(from.into(), to.into());
+        let segments = Segments::new(edges);
+        let by_segments = segments.sweep(from.into(), to.into());
+        prop_assert!(by_segments.is_none_or(|contact| segments.is_near(contact.point, contact.point)));
         let by_tiles = TileGrid::new((0.0, 0.0), (10.0, 10.0), [8, 8], is_solid).sweep(from.into(), to.into());
         prop_assert_eq!(by_segments.is_some(), by_tiles.is_some());
         if let Some((a, b)) = by_segments.zip(by_tiles) {
