@@ -102,8 +102,9 @@ pub fn sine(turns: f32x4) -> f32x4 {
     let near = turns - f32x4::from_i32x4(turns.fast_round_int());
     let x = near.abs().fast_min(all(0.5) - near.abs()).fast_max(all(0.0)).copysign(near);
     let square = x * x;
-    x * (all(6.283_164)
-        + square * (all(-41.337_14) + square * (all(81.340_77) + square * all(-70.993_43))))
+    let (low, high) =
+        (all(6.283_164) - square * all(41.337_14), all(81.340_77) - square * all(70.993_43));
+    x * (low + square * square * high)
 }
 
 /// Radians from +x toward +y, to within 0.0002. It is 0 for a vector of no length.

@@ -104,12 +104,12 @@ struct Placing {
 /// A field's value for this play. One out of its limits stops the playback.
 #[inline]
 fn checked<T: Bindable>(context: &mut Context, value: &Value<T>, limits: Limits) -> Option<T> {
-    let resolved = context.resolve(value);
-    if !matches!(value, Value::Fixed(_)) {
-        let fault = resolved.check(limits, &mut Checker::default()).map_err(feel::Error::from);
-        fault.map_err(|error| context.fail(error)).ok()?;
+    if let Value::Fixed(fixed) = value {
+        return Some(fixed.clone());
     }
-    Some(resolved)
+    let resolved = context.resolve(value);
+    let fault = resolved.check(limits, &mut Checker::default()).map_err(feel::Error::from);
+    fault.map(|()| resolved).map_err(|error| context.fail(error)).ok()
 }
 
 impl Placing {

@@ -305,6 +305,7 @@ impl Particles {
         let effect = &mut self.effects[id].effect;
         let setting = &mut effect.setting;
         let whole = player.time().dt_on(setting.clock, setting.owner);
+        setting.comfort = player.comfort().particles;
         let seconds = effect.first_step.take().unwrap_or(whole);
         if let Some((position, moved)) = setting.followed(player) {
             setting.position = position;
@@ -358,7 +359,7 @@ impl Service for Particles {
             return;
         }
         self.look_through(Canvas::of(player).view);
-        self.tend_hands(player);
+        self.drop_orphans(player);
         self.by_age.clear();
         let mut order = std::mem::take(&mut self.order);
         order.retain(|id| self.step(*id, player) || self.discard(*id));

@@ -169,7 +169,7 @@ impl<'a> Flight<'a> {
             })
         });
         let meets_world = shared.collider.is_some() && !species.on_screen;
-        Self {
+        let mut flight = Self {
             species,
             setting,
             kind,
@@ -179,15 +179,15 @@ impl<'a> Flight<'a> {
             gravity: species.gravity * unit,
             anchor,
             goal,
-            region: effect
-                .filled
-                .as_ref()
-                .filter(|_| is_own)
-                .and_then(|view| effect.region(view, kind)),
+            region: None,
             collides: species.collision != Collision::None
                 && (meets_world || species.given.height.is_some()),
             is_capped: is_own && design.cap.is_some(),
+        };
+        if let Some(view) = effect.filled.as_ref().filter(|_| is_own) {
+            flight.region = effect.region(view, kind);
         }
+        flight
     }
 
     /// The sign of y in the direction that is down on screen.

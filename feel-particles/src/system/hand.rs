@@ -122,12 +122,11 @@ impl Particles {
         if on { self.request(effect, &moment) } else { self.release(effect, &moment) }
     }
 
-    /// Passes on the comfort settings, and removes the emitters whose owners have been removed.
-    pub(super) fn tend_hands(&mut self, player: &Player) {
-        let comfort = player.comfort().particles;
+    /// Removes the emitters whose owners have been removed.
+    pub(super) fn drop_orphans(&mut self, player: &Player) {
         self.hands.retain(|_, hand| {
             let effect = &mut self.effects[hand.effect].effect;
-            effect.setting.comfort = comfort;
+
             let is_orphan =
                 effect.setting.follows.is_some_and(|(slot, _)| !player.has_target(slot));
             if is_orphan {
