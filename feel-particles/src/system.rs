@@ -359,7 +359,7 @@ impl Service for Particles {
             return;
         }
         self.look_through(Canvas::of(player).view);
-        self.drop_orphans(player);
+        self.tend_hands(player);
         self.by_age.clear();
         let mut order = std::mem::take(&mut self.order);
         order.retain(|id| self.step(*id, player) || self.discard(*id));

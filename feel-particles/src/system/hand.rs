@@ -56,10 +56,10 @@ impl Particles {
             player.set_size(owner, size);
             player.slot(owner).ok_or_else(|| Problem::new("the emitter's owner has been removed"))
         });
-        let goal = design.goal.as_ref().and_then(|(role, _)| match role {
-            Role::Named(name) => player.bound(name),
-            _ => owner,
-        });
+        let goal = design
+            .goal
+            .as_ref()
+            .and_then(|(role, _)| if *role == Role::Owner { owner } else { bound(role, player) });
         let (handle, position) =
             (Handle::default(), owner.and_then(|owner| player.position(owner)).unwrap_or_default());
         let setting = Setting {
@@ -122,11 +122,20 @@ impl Particles {
         if on { self.request(effect, &moment) } else { self.release(effect, &moment) }
     }
 
-    /// Removes the emitters whose owners have been removed.
-    pub(super) fn drop_orphans(&mut self, player: &Player) {
+    /// Finds targets that were not bound yet, and removes the emitters whose owners are gone.
+    pub(super) fn tend_hands(&mut self, player: &mut Player) {
         self.hands.retain(|_, hand| {
             let effect = &mut self.effects[hand.effect].effect;
 
+            if let (Some((role, _)), None) = (&effect.design.goal, effect.setting.goal) {
+                effect.setting.goal = bound(role, player);
+                if effect.setting.goal.is_none() && effect.live() > 0 {
+                    player.report_once(("goal", effect.design.key), || {
+                        "an emitter has no target to home on; bind its role, or call `home_on`"
+                            .into()
+                    });
+                }
+            }
             let is_orphan =
                 effect.setting.follows.is_some_and(|(slot, _)| !player.has_target(slot));
             if is_orphan {
@@ -167,6 +176,10 @@ impl Particles {
             self.switch(id, is_on);
         }
     }
+}
+
+fn bound(role: &Role, player: &Player) -> Option<Target> {
+    if let Role::Named(name) = role { player.bound(name) } else { None }
 }
 
 fn unit_of(space: Space, size: f32) -> Vec2 {

@@ -246,3 +246,17 @@ fn particles_in_flight_do_not_jump_when_the_rules_change() {
     assert_near(positions(&mut kit)[0], (70.0, 9.0 + 24.0 + 32.0), 1e-3);
     assert_near(positions(&mut kit)[1], (80.0, 32.0), 1e-3);
 }
+
+#[test]
+fn a_hand_run_emitter_says_once_that_its_role_is_unbound_and_homes_once_it_is() {
+    let mut kit = Kit::headless();
+    let lines = reports(&mut kit);
+    let id = kit.add_emitter(still().attract(attract("purse"))).unwrap();
+    kit.emitter(id).burst(3);
+    run(&mut kit, 1.0, 20);
+    assert_eq!((lines.lock().unwrap().len(), kit.emitter(id).alive()), (1, Some(3)));
+    kit.place(5u64, (300.0, 0.0));
+    kit.bind("purse", 5u64);
+    run(&mut kit, 1.0, 20);
+    assert_eq!(kit.emitter(id).alive(), Some(0));
+}
