@@ -91,11 +91,13 @@ impl Kit {
 
     /// [Places](feel::Player::place) `target` at `position`, and draws `texture` there with its
     /// pose and filters. The target's pivot, at first the centre, goes at the position.
+    #[inline]
     pub fn draw_sprite(&mut self, target: impl Into<Target>, texture: &Texture2D, position: Vec2) {
         self.draw_sprite_ex(target, texture, position, SpriteParams::default());
     }
 
     /// As [`draw_sprite`](Self::draw_sprite), with a source rectangle, size, angle, flips or tint.
+    #[inline]
     pub fn draw_sprite_ex(
         &mut self,
         target: impl Into<Target>,

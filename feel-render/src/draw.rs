@@ -14,4 +14,6 @@ pub use canvas::{Canvas, Draw, LastSprite, View, add_source, image_named};
 pub use image::{Frame, Image, TextureId};
 pub use layer::{Layer, Order};
 pub use list::{Batch, DrawList, Geometry};
+#[cfg(feature = "macroquad")]
+pub(crate) use primitives::bytes_of;
 pub use primitives::{Blend, Distortion, Ink, Quad, Shape, Vertex, Warp, pack_color};

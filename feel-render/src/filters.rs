@@ -16,7 +16,7 @@ mod warp;
 
 pub use layers::{bind_layer, layer_host, watch_layers};
 pub use pass::{Pass, Shader, gather_passes};
-pub use style::{Style, StyleRow, flash_of};
+pub use style::{Style, StyleRow, StyleSettings, flash_of};
 
 use std::any::Any;
 
@@ -66,14 +66,12 @@ trait Look: NodeType + Clone + Any + Send + Sync {
 trait Usual: Look {
     fn usual() -> &'static Self;
 
-    #[inline]
     fn of<'a>(level: &Contribution<'a>) -> &'a Self {
         level.settings().unwrap_or_else(|| Self::usual())
     }
 }
 
 /// The colour that a leaf's `field` had when it began, or its default if `animate` drives the level.
-#[inline]
 fn color_of<L: Look>(level: &Contribution, field: &Value<Rgba>) -> Rgba {
     match field {
         Value::Fixed(color) => *color,
@@ -83,7 +81,6 @@ fn color_of<L: Look>(level: &Contribution, field: &Value<Rgba>) -> Rgba {
 }
 
 /// A field's value for the play behind `level`.
-#[inline]
 fn number(level: &Contribution, field: &Value<f32>) -> f32 {
     match field {
         Value::Fixed(number) => *number,

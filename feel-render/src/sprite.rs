@@ -17,17 +17,24 @@ pub struct Placement {
 
 impl Placement {
     /// The corners with `pose` applied: top left, top right, bottom right, bottom left on screen.
-    #[inline]
+    #[inline(always)]
     pub fn corners(&self, pose: &Pose, space: &Space) -> [Vec2; 4] {
         let extent = space.orient(self.size);
         let top_left = -self.pivot * extent;
-        // The corner goes on the pixel grid and not the pivot, which is between pixels at odd sizes.
-        let centre = space.snapped(self.position + top_left) - top_left + pose.offset;
-        let centre = if space.snap { centre } else { self.position + pose.offset };
+        let mut centre = self.position;
+        if space.snap {
+            // The corner goes on the pixel grid and not the pivot, which is between pixels at odd sizes.
+            centre = space.snapped(centre + top_left) - top_left;
+        }
+        centre += pose.offset;
+        let (from, to) = (top_left * pose.scale, (top_left + extent) * pose.scale);
+        let [a, b, c, d] = [from, vec2(to.x, from.y), to, vec2(from.x, to.y)];
         let angle = self.rotation + pose.rotation;
-        let turn = if angle == 0.0 { Vec2::X } else { Vec2::from_angle(angle) };
-        [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)]
-            .map(|corner| centre + turn.rotate((top_left + corner * extent) * pose.scale))
+        if angle == 0.0 {
+            return [centre + a, centre + b, centre + c, centre + d];
+        }
+        let turn = Vec2::from_angle(angle);
+        [a, b, c, d].map(|corner| centre + turn.rotate(corner))
     }
 }
 

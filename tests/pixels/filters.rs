@@ -56,6 +56,7 @@ crate::tests![
     a_glow_falls_off_outside_and_can_tint_the_inside,
     colorize_keeps_the_brightness_and_takes_the_hue,
     a_dissolve_eats_holes_with_a_bright_edge_until_no_pixel_is_left,
+    an_outline_keeps_its_width_as_the_sprite_and_its_cue_change,
     each_sprite_has_its_own_style_even_past_the_table_of_styles,
     filters_follow_a_resized_window_and_its_targets_do_not_pile_up,
     filters_keep_their_logical_sizes_at_any_density,

@@ -310,7 +310,7 @@ fn warm_filters_and_lights_allocate_nothing() {
         kit.update(0.1);
         shown.clear();
         gather_passes(&kit, Target::SCREEN, false, |_| false, &mut shown);
-        assert!(shown.len() > 8 && Style::of(&kit, 1.into(), || 1.0).unwrap().has_row());
+        assert!(shown.len() > 8 && Style::of(&kit, 1.into()).unwrap().has_settings());
         kit.stop_all();
     };
     round();

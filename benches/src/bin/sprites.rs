@@ -21,6 +21,7 @@ enum Between {
 
 struct Scene {
     texture: Texture2D,
+    targets: Vec<Target>,
     /// From the top of the screen down.
     positions: Vec<Vec2>,
     between: Between,
@@ -33,7 +34,7 @@ impl Scene {
         median(frames) / self.positions.len() as f64
     }
 
-    fn draw(&self, mut sprite: impl FnMut(u64, Vec2)) {
+    fn draw(&self, mut sprite: impl FnMut(Target, Vec2)) {
         let part = |at: Vec2, size: Vec2, color| match self.between {
             Between::Nothing => {}
             Between::AtlasParts => {
@@ -44,43 +45,46 @@ impl Scene {
             }
             Between::Shapes => draw_rectangle(at.x, at.y, size.x, size.y, color),
         };
-        for (key, &position) in (0..).zip(&self.positions) {
+        for (&target, &position) in self.targets.iter().zip(&self.positions) {
             part(position + vec2(-24.0, 28.0), vec2(48.0, 8.0), BLACK);
-            sprite(key, position);
+            sprite(target, position);
             part(position - vec2(24.0, 40.0), vec2(48.0, 4.0), RED);
         }
     }
 }
 
 /// A kit in which each of `count` targets is at its own point of one of `effects`.
-fn kit_playing(effects: &[Node], count: usize) -> Kit {
+fn kit_playing(effects: &[Node], count: usize, by_key: bool) -> (Kit, Vec<Target>) {
     let mut kit = Kit::new().expect("there is a window");
     let define = |(index, effect): (usize, &Node)| {
         kit.define(&format!("cue{index}"), effect.clone()).expect("the cue is valid")
     };
     let cues: Vec<CueId> = effects.iter().enumerate().map(define).collect();
     let mut rng = feel_kit::feel::Rng::new(1);
-    for key in (0..count as u64).filter(|_| !cues.is_empty()) {
+    let targets: Vec<Target> =
+        (0..count as u64).map(|key| if by_key { key.into() } else { kit.add_target() }).collect();
+    for &target in targets.iter().filter(|_| !cues.is_empty()) {
         kit.play(
             cues[rng.below(cues.len() as u32) as usize],
-            on(key).duration(rng.between(0.25, 1.0)),
+            on(target).duration(rng.between(0.25, 1.0)),
         );
     }
     kit.update(0.2);
     let dressed =
-        (0..count as u64).filter(|key| kit.levels(*key).any(|(_, level)| level.amount.x > 0.0));
+        targets.iter().filter(|target| kit.levels(**target).any(|(_, level)| level.amount.x > 0.0));
     assert_eq!(dressed.count(), if cues.is_empty() { 0 } else { count });
-    kit
+    (kit, targets)
 }
 
 fn compare(name: &str, effects: &[Node], count: usize, between: Between, explicit: bool) {
     if std::env::args().nth(1).is_some_and(|wanted| !name.contains(&wanted)) {
         return;
     }
-    let mut kit = kit_playing(effects, count);
+    let (mut kit, targets) = kit_playing(effects, count, name.contains("keys"));
     let place = |index| vec2((index * 37 % 800) as f32, 600.0 * index as f32 / count as f32);
     let scene = Scene {
         texture: kit.builtin_texture("slime"),
+        targets,
         positions: (0..count).map(place).collect(),
         between,
     };
@@ -94,8 +98,9 @@ fn compare(name: &str, effects: &[Node], count: usize, between: Between, explici
     };
     let mut ours = || {
         scene.cost(|| {
-            let draw =
-                |kit: &mut Kit| scene.draw(|key, at| kit.draw_sprite(key, &scene.texture, at));
+            let draw = |kit: &mut Kit| {
+                scene.draw(|target, at| kit.draw_sprite(target, &scene.texture, at))
+            };
             kit.begin();
             if explicit {
                 kit.batch(draw)
@@ -130,6 +135,7 @@ async fn main() {
     for count in [200, 2000, 10_000] {
         compare("mixed", &mixed, count, Between::Nothing, false);
     }
+    compare("mixed, named by keys", &mixed, 2000, Between::Nothing, false);
     compare("explicit batch", &mixed, 2000, Between::Nothing, true);
     compare("y-sorted, bars from the atlas", &mixed, 2000, Between::AtlasParts, false);
     compare("y-sorted, bars as shapes", &mixed, 2000, Between::Shapes, false);

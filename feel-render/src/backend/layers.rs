@@ -3,6 +3,7 @@
 use feel::{NameId, Player, Slot, Space};
 
 use super::gpu::Surface;
+use super::targets::Sheet;
 use super::{Diversion, Painter};
 use crate::draw::{Batch, Layer};
 
@@ -150,8 +151,7 @@ impl super::painter::Stage {
             if index == 0 {
                 self.flush();
             }
-            if let Some((texture, _)) = self.textures.get(batch.texture) {
-                let texture = texture.raw_miniquad_id();
+            if let Some(Sheet { texture, .. }) = self.textures.get(batch.texture) {
                 self.geometry.draw(&mut self.gpu, &self.surface, space, texture, batch.geometry);
             }
         }

@@ -8,11 +8,11 @@ use super::gpu::{Gpu, GpuCounts, Surface};
 use super::hosts::Body;
 use super::layers::Progress;
 use super::passes::{Job, Programs};
-use super::sprites::SpriteRenderer;
+use super::sprites::{SpriteRenderer, dress};
 use super::targets::{Sheet, Targets};
 use super::textures::Textures;
 use super::{SpriteParams, screen_camera};
-use crate::draw::{self, Canvas, DrawList, Image, LastSprite, Layer};
+use crate::draw::{self, Canvas, DrawList, Image, LastSprite, Layer, bytes_of};
 use crate::filters::{Pass, Shader, Style, watch_layers};
 
 /// Where drawing goes now, and the means to put things there.
@@ -152,7 +152,6 @@ impl Painter {
     }
 
     /// Draws a sprite with its pivot at `position`. A target with no `slot` has a neutral pose.
-    #[inline]
     pub fn draw_sprite(
         &mut self,
         player: &mut Player,
@@ -161,13 +160,18 @@ impl Painter {
         position: Vec2,
         params: &SpriteParams,
     ) {
-        let known = self.stage.textures.identify(texture, || Canvas::of(player).new_texture());
-        let sprite =
-            params.resolve(player, slot.map_or(Target::WORLD, Target::from), known, position);
-        if let Some(slot) = slot {
-            Canvas::of(player).record_sprite(slot, sprite);
+        let (id, sheet) =
+            self.stage.textures.identify(texture, || Canvas::of(player).new_texture());
+        let sprite = params.resolve(
+            player,
+            slot.map_or(Target::WORLD, Target::from),
+            (id, sheet.size),
+            position,
+        );
+        if let (Some(slot), Some(canvas)) = (slot, player.service_mut::<Canvas>()) {
+            canvas.record_sprite(slot, sprite);
         }
-        self.draw_resolved(player, slot, (texture, known.1), &sprite);
+        self.draw_resolved(player, slot, sheet, &sprite);
     }
 
     /// Draws each retired target as it was last drawn.
@@ -176,18 +180,18 @@ impl Painter {
             let last = player.service::<Canvas>().and_then(|canvas| canvas.last_sprite(slot));
             let Some(mut sprite) = last.copied() else { continue };
             sprite.placement.position = player.position(slot).unwrap_or_default();
-            if let Some((texture, size)) = self.stage.textures.get(sprite.texture) {
-                let texture = texture.clone();
-                self.draw_resolved(player, Some(slot), (&texture, size), &sprite);
+            if let Some(sheet) = self.stage.textures.get(sprite.texture) {
+                self.draw_resolved(player, Some(slot), sheet, &sprite);
             }
         }
     }
 
+    #[inline(always)]
     fn draw_resolved(
         &mut self,
         player: &Player,
         slot: Option<Slot>,
-        (texture, size): (&Texture2D, Vec2),
+        Sheet { texture, size }: Sheet,
         sprite: &LastSprite,
     ) {
         if self.progress.waiting {
@@ -200,7 +204,7 @@ impl Painter {
             return;
         }
         let [red, green, blue, alpha] = sprite.color.0;
-        let color = Color::new(red, green, blue, alpha * pose.opacity).into();
+        let color = bytes_of([red, green, blue, alpha * pose.opacity], 0.0);
         let ([from, to], points) = (sprite.uv, sprite.placement.corners(&pose, &space));
         let corner = |index: usize, uv| Vertex {
             position: points[index].extend(0.0),
@@ -215,19 +219,22 @@ impl Painter {
             corner(3, vec2(from.x, to.y)),
         ];
 
-        let texel = || (sprite.placement.size.x / ((to.x - from.x) * size.x)).abs();
-        let Some(style) =
-            &Style::of(player, target, || space.unit() * player.size(target) / texel())
-        else {
+        let Some((slot, style)) = slot.zip(Style::of(player, target)) else {
             return self.stage.queue(texture, &corners, false);
         };
-        self.stage.dress(&mut corners, style, size);
+        let span = (to - from) * size;
+        let width = sprite.placement.size.x;
+        let fitting = if style.has_settings() {
+            let scale = vec2(space.unit() * player.size(target), width);
+            Some(self.stage.fit(player, slot, &style, [span, size, scale]))
+        } else {
+            None
+        };
+        dress(&mut corners, &style, fitting);
         if style.has_others {
-            let body = Body {
-                corners: points,
-                margin: style.reach * texel() * pose.scale.max_element(),
-                styled: true,
-            };
+            let texels = fitting.map_or(0.0, |fitting| fitting.margin(&style));
+            let margin = texels * (width / span.x).abs() * pose.scale.max_element();
+            let body = Body { corners: points, margin, styled: true };
             let diversion = self.divert_body(player, target, &body, 1.0);
             self.stage.queue(texture, &corners, true);
             self.resume(diversion);

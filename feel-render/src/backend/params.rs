@@ -41,7 +41,7 @@ impl Default for SpriteParams {
 
 impl SpriteParams {
     /// The sprite that these make of a texture of `pixels`, drawn for `target` at `position`.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(
         &self,
         player: &Player,
@@ -49,17 +49,21 @@ impl SpriteParams {
         (texture, pixels): (TextureId, Vec2),
         position: Vec2,
     ) -> LastSprite {
-        let source = self.source.unwrap_or(Rect::new(0.0, 0.0, pixels.x, pixels.y));
-        let flips = BVec2::new(self.flip_x, self.flip_y);
-        let mirrored = |share: Vec2| Vec2::select(flips, 1.0 - share, share);
-        let placement = Placement {
-            position,
-            size: self.size.unwrap_or(source.size() * player.space().units_per_pixel),
-            pivot: mirrored(self.pivot.unwrap_or_else(|| player.pivot(target))),
-            rotation: self.rotation,
+        let mut pivot = self.pivot.unwrap_or_else(|| player.pivot(target));
+        let (mut uv, shown) = match self.source {
+            None => ([Vec2::ZERO, Vec2::ONE], pixels),
+            Some(part) => {
+                ([part.point() / pixels, (part.point() + part.size()) / pixels], part.size())
+            }
         };
-        let uv = [Vec2::ZERO, Vec2::ONE]
-            .map(|share| (source.point() + mirrored(share) * source.size()) / pixels);
+        if self.flip_x {
+            (uv[0].x, uv[1].x, pivot.x) = (uv[1].x, uv[0].x, 1.0 - pivot.x);
+        }
+        if self.flip_y {
+            (uv[0].y, uv[1].y, pivot.y) = (uv[1].y, uv[0].y, 1.0 - pivot.y);
+        }
+        let size = self.size.unwrap_or(shown * player.space().units_per_pixel);
+        let placement = Placement { position, size, pivot, rotation: self.rotation };
         LastSprite { texture, uv, placement, color: Rgba(self.color.into()) }
     }
 }

@@ -3,14 +3,16 @@
 //! They go through macroquad's batcher, so that they keep their order with the game's own draws. A
 //! uniform for each would end the batch, so levels ride in the vertices and settings in a texture.
 
-use feel::{Error, Problem};
+use std::hash::BuildHasher;
+
+use feel::{Error, Player, Problem, Slot};
 use macroquad::miniquad::{
     self as mq,
     VertexFormat::{Byte4, Float2, Float3, Float4},
     VertexStep,
 };
 use macroquad::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::gpu::{
     Blending, Buffer, Call, Gpu, MOST_QUADS, Program, ProgramSource, Shapes, Surface, flush,
@@ -18,7 +20,8 @@ use super::gpu::{
 };
 use super::painter::Stage;
 use super::targets::Sheet;
-use crate::filters::{Style, StyleRow};
+
+use crate::filters::{Style, StyleRow, StyleSettings};
 
 /// The rows in the table of styles. When it fills, what is queued is drawn and it starts again.
 const ROWS: usize = 256;
@@ -27,8 +30,80 @@ const COLUMNS: usize = 9;
 /// A sprite's corners, from its top left and clockwise on screen.
 pub type Corners = [Vertex; 4];
 
-/// A style's settings and its texture's size, in words that are quick to compare.
-type Row = ([u64; 4], [u16; 2]);
+/// A style's settings, and its texture's size.
+type Row = (StyleRow, [u16; 2]);
+
+/// What has been worked out from a sprite's [`StyleSettings`], and holds from frame to frame.
+#[derive(Clone, Copy, Default)]
+pub struct Fitting {
+    /// A hash of all that it was worked out from.
+    key: u64,
+    row: f32,
+    outline_width: f32,
+    glow_distance: f32,
+    /// The sprite's whole texels across and down, negative where it is flipped.
+    span: Vec2,
+    /// The share of it that one texel is.
+    texel: Vec2,
+}
+
+impl Fitting {
+    /// The whole texels that `style` spreads beyond the sprite.
+    #[inline(always)]
+    pub fn margin(&self, style: &Style) -> f32 {
+        let outline = self.outline_width * style.outline;
+        let reach = if outline > self.glow_distance { outline } else { self.glow_distance };
+        rounded(if reach < 1021.0 { reach + 1.5 } else { 1023.0 })
+    }
+}
+
+/// The nearest whole number to a small `number`. `f32::round` is a library call on x86-64.
+#[inline(always)]
+fn rounded(number: f32) -> f32 {
+    const NO_FRACTION: f32 = 12_582_912.0;
+    (number + NO_FRACTION) - NO_FRACTION
+}
+
+/// Three numbers from 0 to 255 in one float.
+#[inline(always)]
+fn packed(high: f32, middle: f32, low: f32) -> f32 {
+    rounded(high) * 65536.0 + rounded(middle) * 256.0 + rounded(low)
+}
+
+/// Packs `style` into `corners`, and moves them out to make room for it.
+///
+/// The normal's x is the flash's colour, and its y the flash's strength and the row. Its z and w are
+/// the texels to the opposite corner, with the dissolve and the margin in their low ten bits. The
+/// position's z holds the other levels.
+#[inline(always)]
+pub fn dress(corners: &mut Corners, style: &Style, fitting: Option<Fitting>) {
+    let [red, green, blue, strength] = style.flash;
+    let (mut color, mut rest) = (0.0, 0.0);
+    if strength > 1e-3 {
+        let straight = 255.0 / strength;
+        color = packed(red * straight, green * straight, blue * straight);
+        rest = rounded(strength * 255.0) * 65536.0;
+    }
+    let Some(fitting) = fitting else {
+        return corners.iter_mut().for_each(|corner| corner.normal = vec4(color, rest, 0.0, 0.0));
+    };
+    let levels = packed(style.outline * 64.0, style.glow * 64.0, style.colorize * 255.0);
+    let (extent, margin) = (fitting.span.abs(), fitting.margin(style));
+    let inward =
+        (extent * 1024.0 + vec2(rounded(style.dissolve * 1023.0), margin)).copysign(fitting.span);
+    let across =
+        (corners[1].position - corners[0].position).truncate() * (margin * fitting.texel.x);
+    let down = (corners[3].position - corners[0].position).truncate() * (margin * fitting.texel.y);
+    let mut spread = |index: usize, x: f32, y: f32| {
+        let corner = &mut corners[index];
+        corner.position = (corner.position.truncate() - across * x - down * y).extend(levels);
+        corner.normal = vec4(color, rest + fitting.row, inward.x * x, inward.y * y);
+    };
+    spread(0, 1.0, 1.0);
+    spread(1, -1.0, 1.0);
+    spread(2, -1.0, -1.0);
+    spread(3, 1.0, -1.0);
+}
 
 pub struct SpriteRenderer {
     /// One that blends as macroquad's default does, and one that leaves true alpha offscreen.
@@ -40,11 +115,13 @@ pub struct SpriteRenderer {
     was_needed: bool,
     table: Texture2D,
     rows: FxHashMap<Row, u8>,
+    /// By the index of each target's slot.
+    fittings: Vec<Fitting>,
     program: Program,
     buffer: Buffer,
     pub is_batching: bool,
     batch: Vec<Corners>,
-    batch_texture: Option<Texture2D>,
+    batch_texture: Option<mq::TextureId>,
 }
 
 impl SpriteRenderer {
@@ -91,6 +168,7 @@ impl SpriteRenderer {
             rows: FxHashMap::with_capacity_and_hasher(ROWS, Default::default()),
             program,
             buffer: Buffer::streamed(),
+            fittings: Vec::with_capacity(1024),
             is_batching: false,
             batch: Vec::new(),
             batch_texture: None,
@@ -114,7 +192,7 @@ impl SpriteRenderer {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn put_on(&mut self) {
         self.is_on = true;
         gl_use_material(&self.skins[usize::from(self.is_offscreen)]);
@@ -129,7 +207,7 @@ impl SpriteRenderer {
 
     fn draw_batch(&mut self, gpu: &mut Gpu, surface: &Surface) {
         let Some(texture) = self.batch_texture.take() else { return };
-        let textures: &[mq::TextureId] = &[texture.raw_miniquad_id(), self.table.raw_miniquad_id()];
+        let textures: &[mq::TextureId] = &[texture, self.table.raw_miniquad_id()];
         let mut uniforms = [0.0; 32];
         Mat4::IDENTITY.write_cols_to_slice(&mut uniforms);
         with_gl(|gl| gl.quad_gl.get_projection_matrix()).write_cols_to_slice(&mut uniforms[16..]);
@@ -164,58 +242,53 @@ impl Stage {
         }
     }
 
-    /// Packs `style` into `corners`, three bytes to a float, and moves them out to make room for it.
-    ///
-    /// The normal's x is the flash's colour, and its y the flash's strength and the row. Its z and w
-    /// are the texels to the opposite corner, with the dissolve and the margin in their low ten
-    /// bits. The position's z holds the other levels.
-    #[inline]
-    pub fn dress(&mut self, corners: &mut Corners, style: &Style, texture_size: Vec2) {
-        let step = |number: f32| (number + 0.5) as i32;
-        let bytes = |[high, middle, low]: [f32; 3]| {
-            (step(high) << 16 | step(middle) << 8 | step(low)) as f32
-        };
-        let [red, green, blue, strength] = style.flash;
-        let (mut color, mut rest) = (0.0, 0.0);
-        if strength > 0.0 {
-            color =
-                bytes([red, green, blue].map(|part| (part * (255.0 / strength)).clamp(0.0, 255.0)));
-            rest = bytes([strength * 255.0, 0.0, 0.0]);
-        }
-        if !style.has_row() {
-            corners.iter_mut().for_each(|corner| corner.normal = vec4(color, rest, 0.0, 0.0));
-            return;
-        }
-        rest +=
-            f32::from(self.row_of((
-                bytemuck::cast(style.row),
-                [texture_size.x as u16, texture_size.y as u16],
-            )));
-        let levels = bytes([style.outline * 64.0, style.glow * 64.0, style.colorize * 255.0]);
-        let span = (corners[2].uv - corners[0].uv) * texture_size;
-        let whole = |number: f32, least, most| step(number).clamp(least, most) as f32;
-        let extent = vec2(whole(span.x.abs(), 1, 16_383), whole(span.y.abs(), 1, 16_383));
-        let margin = whole(style.reach + 0.49, 0, 1023);
-        let packed = (extent * 1024.0 + vec2(whole(style.dissolve * 1023.0, 0, 1023), margin))
-            .copysign(span);
-        let [across, down] = [(1, extent.x), (3, extent.y)].map(|(index, texels)| {
-            (corners[index].position - corners[0].position).truncate() * (margin / texels)
-        });
-        for (corner, [x, y]) in
-            corners.iter_mut().zip([[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]])
-        {
-            corner.position = (corner.position.truncate() - across * x - down * y).extend(levels);
-            corner.normal = vec4(color, rest, packed.x * x, packed.y * y);
+    /// The fitting of `slot`'s sprite, which is `span` texels of a texture of `size`. `scale` is the
+    /// world units in an authored pixel, and in the sprite's width.
+    #[inline(always)]
+    pub fn fit(
+        &mut self,
+        player: &Player,
+        slot: Slot,
+        style: &Style,
+        [span, size, scale]: [Vec2; 3],
+    ) -> Fitting {
+        let bits = |pair: Vec2| u64::from(pair.x.to_bits()) | u64::from(pair.y.to_bits()) << 32;
+        let key = FxBuildHasher.hash_one((style.source, bits(span), bits(size), bits(scale)));
+        match self.sprites.fittings.get(slot.index()) {
+            Some(fitting) if fitting.key == key => *fitting,
+            _ => {
+                let texels = (scale.x * span.x / scale.y).abs();
+                self.refit(slot, key, [span, size], &StyleSettings::of(player, slot.into(), texels))
+            }
         }
     }
 
+    #[inline(never)]
+    fn refit(
+        &mut self,
+        slot: Slot,
+        key: u64,
+        [span, size]: [Vec2; 2],
+        settings: &StyleSettings,
+    ) -> Fitting {
+        let StyleSettings { row, outline_width, glow_distance } = *settings;
+        let row = (row, [size.x as u16, size.y as u16]);
+        let row = self.sprites.rows.get(&row).copied().unwrap_or_else(|| self.add_row(row)).into();
+        let span = span.abs().round().clamp(Vec2::ONE, Vec2::splat(16_383.0)).copysign(span);
+        let fittings = &mut self.sprites.fittings;
+        fittings.resize(fittings.len().max(slot.index() + 1), Fitting::default());
+        fittings[slot.index()] =
+            Fitting { key, row, outline_width, glow_distance, span, texel: span.abs().recip() };
+        fittings[slot.index()]
+    }
+
     /// Queues a sprite. `is_styled` says whether it has been dressed.
-    #[inline]
-    pub fn queue(&mut self, texture: &Texture2D, corners: &Corners, is_styled: bool) {
+    #[inline(always)]
+    pub fn queue(&mut self, texture: mq::TextureId, corners: &Corners, is_styled: bool) {
         if self.sprites.is_batching {
-            if self.sprites.batch_texture.as_ref().is_none_or(|current| current != texture) {
+            if self.sprites.batch_texture != Some(texture) {
                 self.flush();
-                self.sprites.batch_texture = Some(texture.clone());
+                self.sprites.batch_texture = Some(texture);
             }
             return self.sprites.batch.push(*corners);
         }
@@ -224,15 +297,10 @@ impl Stage {
             self.sprites.put_on();
         }
         with_gl(|gl| {
-            gl.quad_gl.texture(Some(texture));
+            gl.quad_gl.texture(Some(&Texture2D::from_miniquad_texture(texture)));
             gl.quad_gl.draw_mode(DrawMode::Triangles);
             gl.quad_gl.geometry(corners, &[0, 1, 2, 0, 2, 3]);
         });
-    }
-
-    #[inline]
-    fn row_of(&mut self, row: Row) -> u8 {
-        self.sprites.rows.get(&row).copied().unwrap_or_else(|| self.add_row(row))
     }
 
     #[cold]
@@ -240,10 +308,11 @@ impl Stage {
         if self.sprites.rows.len() == ROWS {
             self.flush();
             self.sprites.rows.clear();
+            self.sprites.fittings.clear();
         }
         let (index, table) = (self.sprites.rows.len() as u8, self.sprites.table.raw_miniquad_id());
         let mut texels = [bytemuck::cast(row.1.map(u16::to_le_bytes)); COLUMNS];
-        texels[..COLUMNS - 1].copy_from_slice(&bytemuck::cast::<_, StyleRow>(row.0));
+        texels[..COLUMNS - 1].copy_from_slice(&row.0);
         with_gl(|gl| {
             gl.quad_context.texture_update_part(
                 table,

@@ -8,7 +8,7 @@ use super::gpu::{GpuCounts, delete, with_gl};
 /// A chain of passes needs three, and each host that it is drawn inside needs one more.
 pub const TARGETS: usize = 4;
 
-/// A texture whose pixels line up with those of the framebuffer being drawn to.
+/// A texture with its size. In those that passes read, pixels line up with the framebuffer's.
 #[derive(Clone, Copy)]
 pub struct Sheet {
     pub texture: mq::TextureId,

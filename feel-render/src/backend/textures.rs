@@ -7,6 +7,7 @@ use macroquad::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::gpu::with_gl;
+use super::targets::Sheet;
 use crate::art::{Picture, atlas};
 use crate::draw::{Canvas, Image, TextureId};
 
@@ -26,7 +27,7 @@ pub struct Textures {
     entries: FxHashMap<TextureId, Entry>,
     ids: FxHashMap<mq::TextureId, TextureId>,
     /// The last sprite's, which is usually the next one's too.
-    recent: Option<(Texture2D, TextureId, Vec2)>,
+    recent: Option<(Texture2D, TextureId, Sheet)>,
     frame: u64,
 }
 
@@ -54,9 +55,9 @@ impl Textures {
         &mut self,
         texture: &Texture2D,
         new_id: impl FnOnce() -> TextureId,
-    ) -> (TextureId, Vec2) {
+    ) -> (TextureId, Sheet) {
         match &self.recent {
-            Some((recent, id, size)) if recent == texture => (*id, *size),
+            Some((recent, id, sheet)) if recent == texture => (*id, *sheet),
             _ => self.look_up(texture, new_id),
         }
     }
@@ -65,29 +66,29 @@ impl Textures {
         &mut self,
         texture: &Texture2D,
         new_id: impl FnOnce() -> TextureId,
-    ) -> (TextureId, Vec2) {
+    ) -> (TextureId, Sheet) {
         let id = self.ids.get(&texture.raw_miniquad_id()).copied().unwrap_or_else(|| {
             let id = new_id();
             self.insert(id, texture.clone(), Some(self.frame));
             id
         });
-        let size = self.get(id).map_or(Vec2::ONE, |(_, size)| size);
-        self.recent = Some((texture.clone(), id, size));
-        (id, size)
+        let sheet = self.get(id).expect("every id has an entry");
+        self.recent = Some((texture.clone(), id, sheet));
+        (id, sheet)
     }
 
     /// One of the game's textures as an image, kept for good.
     pub fn keep(&mut self, canvas: &mut Canvas, texture: &Texture2D) -> Image {
-        let (id, size) = self.look_up(texture, || canvas.new_texture());
+        let (id, sheet) = self.look_up(texture, || canvas.new_texture());
         self.insert(id, texture.clone(), None);
-        Image::whole(id, size)
+        Image::whole(id, sheet.size)
     }
 
     /// A texture with its size, for drawing now.
-    pub fn get(&mut self, id: TextureId) -> Option<(&Texture2D, Vec2)> {
+    pub fn get(&mut self, id: TextureId) -> Option<Sheet> {
         let entry = self.entries.get_mut(&id)?;
         entry.last_drawn = entry.last_drawn.and(Some(self.frame));
-        Some((&entry.texture, entry.size))
+        Some(Sheet { texture: entry.texture.raw_miniquad_id(), size: entry.size })
     }
 
     pub fn has(&self, id: TextureId) -> bool {

@@ -160,7 +160,7 @@ impl Canvas {
     }
 
     /// For a backend: notes how a target has been drawn.
-    #[inline]
+    #[inline(always)]
     pub fn record_sprite(&mut self, slot: Slot, sprite: LastSprite) {
         if self.sprites.len() <= slot.index() {
             self.sprites.resize(slot.index() + 1, None);

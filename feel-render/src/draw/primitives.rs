@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use feel::{Rgba, Vec2, choice};
+use wide::f32x4;
 
 use super::Frame;
 
@@ -32,7 +33,16 @@ choice! {
 /// A colour as red, green, blue and straight alpha bytes. Parts outside 0 to 1 are clamped.
 #[inline]
 pub fn pack_color(color: Rgba) -> [u8; 4] {
-    color.0.map(|part| (part * 255.0 + 0.5) as u8)
+    bytes_of(color.0, 0.5)
+}
+
+/// Four shares of 255, clamped, with `bias` added before their fractions are dropped.
+#[inline(always)]
+pub(crate) fn bytes_of(shares: [f32; 4], bias: f32) -> [u8; 4] {
+    let scaled =
+        (f32x4::from(shares) * 255.0 + bias).fast_max(f32x4::ZERO).fast_min(f32x4::splat(255.0));
+    let [a, b, c, d] = scaled.fast_trunc_int().to_array();
+    (a | b << 8 | c << 16 | d << 24).to_le_bytes()
 }
 
 /// A turned, tinted rectangle of a texture, in 32 bytes: a particle, a card or a decal.

@@ -25,12 +25,10 @@ leaf! {
 }
 
 impl Outline {
-    #[inline]
     pub(super) fn samples(&self) -> u8 {
         4 * (4.0 + self.quality * 8.0) as u8
     }
 
-    #[inline]
     pub(super) fn ink(&self, level: &Contribution) -> Rgba {
         let mut color = color_of::<Self>(level, &self.color);
         color.0[3] *= number(level, &self.alpha);
@@ -74,13 +72,11 @@ leaf! {
 }
 
 impl Glow {
-    #[inline]
     pub(super) fn samples(&self) -> u8 {
         (40.0 + self.quality * 88.0) as u8
     }
 
     /// The outer and inner strengths.
-    #[inline]
     pub(super) fn strengths(&self, level: &Contribution) -> [f32; 2] {
         let alpha = number(level, &self.alpha);
         [&self.outer_strength, &self.inner_strength].map(|field| number(level, field) * alpha)
@@ -127,7 +123,6 @@ leaf! {
 }
 
 impl Dissolve {
-    #[inline]
     pub(super) fn pattern(&self) -> u8 {
         (self.seed % 251) as u8
     }

@@ -1,11 +1,14 @@
 //! The filters that a sprite can wear with no pass of its own.
 
+use std::hash::{Hash, Hasher};
+
 use feel::{Contribution, NameId, NodeType, Player, Target};
+use rustc_hash::FxHasher;
 
 use super::{Colorize, Dissolve, Glow, HitFlash, Outline, Usual, color_of, number};
 use crate::draw::pack_color;
 
-/// The settings of a [`Style`] that seldom change, as eight texels for the sprite shader.
+/// [`StyleSettings`] as eight texels for the sprite shader.
 ///
 /// They are: the outline's colour; its width in sixteenths of a texel, samples and knockout; the
 /// glow's colour; its distance likewise, and its strengths in sixteenths; the colorize colour; the
@@ -28,10 +31,8 @@ pub struct Style {
     pub colorize: f32,
     /// The level of the dissolve.
     pub dissolve: f32,
-    /// The texels that it spreads beyond the sprite.
-    pub reach: f32,
-    /// The rest of the settings.
-    pub row: StyleRow,
+    /// Stands for the runs of leaves behind it. While it stays the same, so do the [`StyleSettings`].
+    pub source: u64,
     /// Whether the target has any other level, which would need a pass.
     pub has_others: bool,
 }
@@ -46,88 +47,104 @@ impl Style {
     /// The greatest level of an outline or a glow.
     pub const MOST_LEVEL: f32 = 255.0 / 64.0;
 
-    /// The style of `target`, or `None` if it has no levels. `texels` gives how many of its
-    /// texture's pixels make one authored pixel.
-    #[inline]
-    pub fn of(player: &Player, target: Target, texels: impl Fn() -> f32) -> Option<Self> {
-        let mut levels = player.levels(target);
-        let mut next = Some(levels.next()?);
-        let mut style = Self::default();
-        while let Some((name, level)) = &next {
-            let scale = || texels() * level.play().size();
+    /// The style of `target`, or `None` if it has no levels.
+    #[inline(always)]
+    pub fn of(player: &Player, target: Target) -> Option<Self> {
+        let (mut style, mut is_bare) = (Self::default(), true);
+        let mut source = FxHasher::default();
+        for (name, level) in player.levels(target) {
+            is_bare = false;
+            let mut raise = |strongest: &mut f32, most: f32| {
+                let amount = if level.amount.x < most { level.amount.x } else { most };
+                if amount > *strongest {
+                    *strongest = amount;
+                    (level.handle(), std::ptr::from_ref(level.property)).hash(&mut source);
+                }
+            };
             match name.id() {
-                HIT_FLASH => style.add_flash(level),
-                OUTLINE if level.amount.x > style.outline => style.set_outline(level, scale()),
-                GLOW if level.amount.x > style.glow => style.set_glow(level, scale()),
-                DISSOLVE if level.amount.x > style.dissolve => style.set_dissolve(level, scale()),
-                COLORIZE => style.add_colorize(level),
-                OUTLINE | GLOW | DISSOLVE => {}
+                HIT_FLASH => style.flash = under(style.flash, &level),
+                OUTLINE => raise(&mut style.outline, Self::MOST_LEVEL),
+                GLOW => raise(&mut style.glow, Self::MOST_LEVEL),
+                DISSOLVE => raise(&mut style.dissolve, 1.0),
+                COLORIZE => raise(&mut style.colorize, 1.0),
                 _ => style.has_others = true,
             }
-            next = levels.next();
         }
-        style.row[6][3] = player.space().snap.into();
-        Some(style)
+        (!is_bare).then_some(Self { source: source.finish(), ..style })
     }
 
-    /// Whether it needs its [`row`](Self::row), and not just its flash.
+    /// Whether it needs [`StyleSettings`], and not just its flash.
     #[inline]
-    pub fn has_row(&self) -> bool {
+    pub fn has_settings(&self) -> bool {
         self.outline + self.glow + self.colorize + self.dissolve > 0.0
     }
+}
 
-    /// Levels come newest first, so each flash goes under those before it.
-    #[inline]
-    fn add_flash(&mut self, level: &Contribution) {
-        let [red, green, blue, alpha] = level.color().0;
-        let share = (1.0 - self.flash[3]) * level.amount.x.clamp(0.0, 1.0) * alpha;
-        for (sum, part) in self.flash.iter_mut().zip([red, green, blue, 1.0]) {
-            *sum += part * share;
+/// `flashes` with one more under them, since levels come newest first.
+#[inline(always)]
+fn under(flashes: [f32; 4], level: &Contribution) -> [f32; 4] {
+    let [red, green, blue, alpha] = level.color().0;
+    let share = (1.0 - flashes[3]) * level.amount.x.clamp(0.0, 1.0) * alpha;
+    [
+        flashes[0] + red * share,
+        flashes[1] + green * share,
+        flashes[2] + blue * share,
+        flashes[3] + share,
+    ]
+}
+
+/// The part of a sprite's style that stays the same while its leaves run.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct StyleSettings {
+    /// All of it, for the shader.
+    pub row: StyleRow,
+    /// The outline's width in texels, at a level of 1.
+    pub outline_width: f32,
+    /// The texels that the glow reaches.
+    pub glow_distance: f32,
+}
+
+impl StyleSettings {
+    /// The settings of `target`, on a texture with `texels` to each authored pixel.
+    pub fn of(player: &Player, target: Target, texels: f32) -> Self {
+        let strongest = |kind: NameId| {
+            let levels = player
+                .levels(target)
+                .filter(|(name, level)| name.id() == kind && level.amount.x > 0.0);
+            let level = levels
+                .map(|(_, level)| level)
+                .reduce(|best, next| if next.amount.x > best.amount.x { next } else { best })?;
+            Some((level, texels * level.play().size()))
+        };
+        let Self { mut row, mut outline_width, mut glow_distance } = Self::default();
+        if let Some((level, scale)) = &strongest(OUTLINE) {
+            let leaf = Outline::of(level);
+            outline_width = number(level, &leaf.thickness) * scale;
+            let [high, low] = sixteenths(outline_width);
+            row[0] = pack_color(leaf.ink(level));
+            row[1] = [high, low, leaf.samples(), leaf.knockout.into()];
         }
-    }
-
-    #[inline]
-    fn set_outline(&mut self, level: &Contribution, scale: f32) {
-        let leaf = Outline::of(level);
-        let width = number(level, &leaf.thickness) * scale;
-        let [high, low] = sixteenths(width);
-        self.outline = level.amount.x.min(Self::MOST_LEVEL);
-        self.reach = self.reach.max(width * self.outline + 1.0);
-        self.row[0] = pack_color(leaf.ink(level));
-        self.row[1] = [high, low, leaf.samples(), leaf.knockout.into()];
-    }
-
-    #[inline]
-    fn set_glow(&mut self, level: &Contribution, scale: f32) {
-        let leaf = Glow::of(level);
-        let distance = number(level, &leaf.distance) * scale;
-        let [high, low] = sixteenths(distance);
-        let [outer, inner] = leaf.strengths(level).map(|strength| (strength * 16.0) as u8);
-        self.glow = level.amount.x.min(Self::MOST_LEVEL);
-        self.reach = self.reach.max(distance + 1.0);
-        self.row[2] = pack_color(color_of::<Glow>(level, &leaf.color));
-        self.row[3] = [high, low, outer, inner];
-        [self.row[7][2], self.row[7][3]] = [leaf.samples(), leaf.knockout.into()];
-    }
-
-    #[inline]
-    fn add_colorize(&mut self, level: &Contribution) {
-        let leaf = Colorize::of(level);
-        let color = color_of::<Colorize>(level, &leaf.color);
-        let share = (level.amount.x * color.0[3]).min(1.0);
-        if share > self.colorize {
-            (self.colorize, self.row[4]) = (share, pack_color(color));
+        if let Some((level, scale)) = &strongest(GLOW) {
+            let leaf = Glow::of(level);
+            glow_distance = number(level, &leaf.distance) * scale;
+            let [high, low] = sixteenths(glow_distance);
+            let [outer, inner] = leaf.strengths(level).map(|strength| (strength * 16.0) as u8);
+            row[2] = pack_color(color_of::<Glow>(level, &leaf.color));
+            row[3] = [high, low, outer, inner];
+            [row[7][2], row[7][3]] = [leaf.samples(), leaf.knockout.into()];
         }
-    }
-
-    #[inline]
-    fn set_dissolve(&mut self, level: &Contribution, scale: f32) {
-        let leaf = Dissolve::of(level);
-        let byte = |share: f32| ((share * 255.0 + 0.5) as u8).max(1);
-        self.dissolve = level.amount.x.min(1.0);
-        self.row[5] = pack_color(color_of::<Dissolve>(level, &leaf.edge_color));
-        self.row[6] = [byte(leaf.edge_width * 2.0), byte(leaf.softness * 4.0), leaf.pattern(), 0];
-        [self.row[7][0], self.row[7][1]] = sixteenths(leaf.noise_scale * scale);
+        if let Some((level, _)) = &strongest(COLORIZE) {
+            row[4] = pack_color(color_of::<Colorize>(level, &Colorize::of(level).color));
+        }
+        if let Some((level, scale)) = &strongest(DISSOLVE) {
+            let leaf = Dissolve::of(level);
+            let byte = |share: f32| ((share * 255.0 + 0.5) as u8).max(1);
+            row[5] = pack_color(color_of::<Dissolve>(level, &leaf.edge_color));
+            row[6] = [byte(leaf.edge_width * 2.0), byte(leaf.softness * 4.0), leaf.pattern(), 0];
+            [row[7][0], row[7][1]] = sixteenths(leaf.noise_scale * scale);
+        }
+        row[6][3] = player.space().snap.into();
+        Self { row, outline_width, glow_distance }
     }
 }
 
@@ -135,10 +152,9 @@ impl Style {
 ///
 /// A pixel `c` becomes `c * (1 - strength) + colour`. Later flashes go over earlier ones.
 pub fn flash_of(player: &Player, target: impl Into<Target>) -> [f32; 4] {
-    Style::of(player, target.into(), || 1.0).unwrap_or_default().flash
+    Style::of(player, target.into()).unwrap_or_default().flash
 }
 
-#[inline]
 fn sixteenths(length: f32) -> [u8; 2] {
     ((length * 16.0 + 0.5) as u16).to_be_bytes()
 }

@@ -110,6 +110,25 @@ pub fn a_dissolve_eats_holes_with_a_bright_edge_until_no_pixel_is_left() {
     assert_eq!(kit.gpu_counts().offscreen_passes, 0);
 }
 
+pub fn an_outline_keeps_its_width_as_the_sprite_and_its_cue_change() {
+    let mut kit = Kit::new().unwrap();
+    let cue =
+        kit.define("ink", state(outline().color(PURE_RED).thickness(param("wide", 2.0)))).unwrap();
+    let white = square(40, WHITE);
+    let border = |kit: &mut Kit, side: f32| {
+        let params = SpriteParams { size: Some(Vec2::splat(side)), ..Default::default() };
+        let shot = frame(kit, BLACK, |kit| kit.draw_sprite_ex(1, &white, MIDDLE, params));
+        (shot.bounds(is_red).unwrap().w - side) / 2.0
+    };
+    kit.play(cue, on(1));
+    assert_eq!([40.0, 80.0, 20.0].map(|side| border(&mut kit, side)), [2.0; 3]);
+    kit.stop_all();
+    kit.play(cue, on(1).param("wide", 3.0).size(2.0));
+    assert_eq!(border(&mut kit, 20.0), 6.0);
+    kit.set_size(1, 0.5);
+    assert_eq!(border(&mut kit, 20.0), 3.0);
+}
+
 pub fn each_sprite_has_its_own_style_even_past_the_table_of_styles() {
     let mut kit = Kit::new().unwrap();
     let cue = kit.define("ink", state(outline().color(param("ink", WHITE)))).unwrap();

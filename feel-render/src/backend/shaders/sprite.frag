@@ -41,7 +41,7 @@ vec4 styled() {
     vec2 p = local.xy;
     if (crisp) p = floor(p) + 0.5;
     vec4 color = source(p) * vec4(tint.rgb, 1.0);
-    color = washed(colorized(color, setting(4.0).rgb, levels.z), flash.rgb, flash.a);
+    color = washed(colorized(color, setting(4.0).rgb, setting(4.0).a * levels.z), flash.rgb, flash.a);
     if (levels.x > 0.001) {
         vec4 how = counts(1.0);
         float width = texels(how.xy) * levels.x;
