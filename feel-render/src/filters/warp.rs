@@ -244,7 +244,9 @@ impl Look for Shockwave {
         } else {
             (1.0 - (radius / limit).powi(2)).max(0.0)
         };
-        let push = amplitude * live.amount() * fade;
+        // At full strength, a ring that is smaller than its own width would mangle its owner.
+        let grown = (radius / wavelength.max(1e-3)).min(1.0);
+        let push = amplitude * live.amount() * fade * grown;
         let numbers = [radius, wavelength.max(1e-3) / 2.0, push, (brightness - 1.0) * fade];
         let mut pass =
             Pass { reach: push.abs(), ..live.centered(Shader::Shockwave, &numbers, &self.center) };
