@@ -27,7 +27,9 @@ impl Kit {
             }
             other => Error::in_file(path, other),
         })?;
-        self.player.load_bytes(path, &bytes)
+        let cues = self.player.load_bytes(path, &bytes)?;
+        self.fetch_sounds().await?;
+        Ok(cues)
     }
 
     /// What is wrong with each watched file whose last save did not load.

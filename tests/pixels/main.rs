@@ -4,6 +4,7 @@
 //! capture as a PNG.
 
 mod filters;
+mod flashes;
 mod particles;
 mod shot;
 mod sprites;
@@ -24,7 +25,7 @@ macro_rules! tests {
     };
 }
 
-const GROUPS: &[&[Test]] = &[sprites::TESTS, filters::TESTS, visuals::TESTS, particles::TESTS];
+const GROUPS: &[&[Test]] = &[sprites::TESTS, flashes::TESTS, filters::TESTS, visuals::TESTS, particles::TESTS];
 
 fn main() {
     let wanted: Vec<String> =

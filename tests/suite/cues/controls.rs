@@ -75,7 +75,8 @@ fn backwards_reverses_order_progress_and_what_is_kept() {
         call("b"),
     )));
     rig.step(1.0);
-    (rig.events(), log.lines());
+    rig.events();
+    log.lines();
     let owner = rig.owner;
     rig.play("cue", on(owner).backwards());
     rig.step(0.6);

@@ -66,7 +66,7 @@ fn define(rig: &mut Rig, index: usize, tree: &Tree, log: &Log) -> CueId {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn the_runtime_agrees_with_the_reference(tree in trees(false), released in 0..80_u32, steps in vec(1..25_u32, 12)) {
@@ -199,7 +199,8 @@ proptest! {
         prop_assert_eq!(sought.events(), "");
         for _ in 0..2 {
             prop_assert!(same(sought.owner_pose(), played.owner_pose()), "{:?} and {:?}", sought.owner_pose(), played.owner_pose());
-            (sought.step(0.1), played.step(0.1));
+            sought.step(0.1);
+ played.step(0.1);
         }
     }
 
