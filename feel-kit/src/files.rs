@@ -27,9 +27,7 @@ impl Kit {
             }
             other => Error::in_file(path, other),
         })?;
-        let cues = self.player.load_bytes(path, &bytes)?;
-        self.fetch_sounds().await?;
-        Ok(cues)
+        self.player.load_bytes(path, &bytes)
     }
 
     /// What is wrong with each watched file whose last save did not load.

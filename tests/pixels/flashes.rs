@@ -30,7 +30,9 @@ fn film(limit_flashes: bool) -> Vec<Vec3> {
         clear_background(Color::new(0.35, 0.35, 0.4, 1.0));
         kit.end();
         let screen = get_screen_data();
-        let linear = |pixel: &[u8; 4]| Vec3::from([0, 1, 2].map(|part| (f32::from(pixel[part]) / 255.0).powf(2.2)));
+        let linear = |pixel: &[u8; 4]| {
+            Vec3::from([0, 1, 2].map(|part| (f32::from(pixel[part]) / 255.0).powf(2.2)))
+        };
         let samples = screen.get_image_data().iter().step_by(997).map(linear);
         samples.clone().sum::<Vec3>() / samples.count() as f32
     };
@@ -49,8 +51,11 @@ fn most_flashes(signal: impl Iterator<Item = f32>, threshold: f32) -> [usize; 2]
             swings.push(frame);
         }
     }
-    let within = |frames: usize, first: usize| swings[first..].iter().filter(|frame| **frame <= swings[first] + frames).count() / 2;
-    [FPS, 5 * FPS].map(|frames| (0..swings.len()).map(|first| within(frames, first)).max().unwrap_or(0))
+    let within = |frames: usize, first: usize| {
+        swings[first..].iter().filter(|frame| **frame <= swings[first] + frames).count() / 2
+    };
+    [FPS, 5 * FPS]
+        .map(|frames| (0..swings.len()).map(|first| within(frames, first)).max().unwrap_or(0))
 }
 
 fn twenty_flashes_a_second_are_limited_and_without_the_limiter_are_not() {
@@ -61,7 +66,9 @@ fn twenty_flashes_a_second_are_limited_and_without_the_limiter_are_not() {
     };
     let is_safe = |[in_one, in_five]: [usize; 2]| in_one <= 3 && in_five < 10;
     let (limited, unlimited) = (count(&film(true)), count(&film(false)));
-    println!("most flashes in [1 s, 5 s], by luminance and by red: {limited:?} limited, {unlimited:?} not");
+    println!(
+        "most flashes in [1 s, 5 s], by luminance and by red: {limited:?} limited, {unlimited:?} not"
+    );
     assert!(is_safe(limited.0) && is_safe(limited.1) && limited.0[1] >= 3);
     assert!(!is_safe(unlimited.0) && !is_safe(unlimited.1));
 }

@@ -25,7 +25,8 @@ macro_rules! tests {
     };
 }
 
-const GROUPS: &[&[Test]] = &[sprites::TESTS, flashes::TESTS, filters::TESTS, visuals::TESTS, particles::TESTS];
+const GROUPS: &[&[Test]] =
+    &[sprites::TESTS, flashes::TESTS, filters::TESTS, visuals::TESTS, particles::TESTS];
 
 fn main() {
     let wanted: Vec<String> =

@@ -40,10 +40,15 @@ impl<'a> Document<'a> {
             let offset = error.range().start;
             let message = error.kind().to_string();
             let mut message = message[..1].to_lowercase() + &message[1..];
-            if let Some(found) = text.get(offset..).and_then(|rest| rest.chars().next())
-                && message.starts_with("unexpected")
-            {
-                message += &format!(" at {found:?}");
+            let rest = text.get(offset..).unwrap_or_default();
+            let word =
+                rest.split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
+            if let Some(first) = rest.chars().next().filter(|_| message.starts_with("unexpected")) {
+                message += &if word.is_empty() {
+                    format!(" at {first:?}")
+                } else {
+                    format!(" `{}`", excerpt(word))
+                };
             }
             error_at(source, text, offset, &message)
         })?;
