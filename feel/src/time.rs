@@ -289,6 +289,23 @@ impl Time {
         self.target_scales.retain(|target, _| !is_gone(*target));
     }
 
+    /// Moves the requests, exclusions and speed of `old` to `new`.
+    pub(crate) fn rename(&mut self, old: Target, new: Target) {
+        let mut moved = false;
+        for (scope, _, handle) in &mut self.order {
+            let request = &mut self.requests[*handle];
+            let named = request.target.iter_mut().chain(&mut request.excluded);
+            named.filter(|target| **target == old).for_each(|target| *target = new);
+            moved |= std::mem::replace(scope, request.target) != request.target;
+        }
+        if moved {
+            self.order.sort_unstable();
+        }
+        if let Some(scale) = self.target_scales.swap_remove(&old) {
+            self.target_scales.insert(new, scale);
+        }
+    }
+
     /// Requests refused because the budget was spent.
     pub fn dropped(&self) -> u64 {
         self.dropped

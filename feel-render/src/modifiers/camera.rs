@@ -56,7 +56,7 @@ leaf! {
         amplitude: Value<PerAxis> = 18.0,
         /// The most that it rolls, at a trauma of 1.
         radians: Value<f32> = 0.04,
-        /// Swings a second.
+        /// Swings a second. Leaves of one frequency share their trauma.
         frequency: f32 = 20.0 => Limits::POSITIVE,
         /// How much trauma drains away each second.
         recovery: f32 = 1.2 => Limits::between(0.001, 1000.0),

@@ -22,7 +22,7 @@ pub enum Stir {
         added: Value<f32>,
         /// How much drains away each second.
         recovery: f32,
-        /// Swings a second.
+        /// Swings a second. Each frequency has a trauma of its own.
         frequency: f32,
     },
 }
@@ -73,9 +73,9 @@ impl Compiler<'_> {
             Stir::Trauma { frequency, .. } => shake().frequency(frequency).envelope(),
             _ => pulse().envelope(),
         };
-        let is_trauma = matches!(drive.envelope, Envelope::Shake(_));
-        let identity =
-            NameId::new(&format!("{:?} {is_trauma} {}", drive.property, reach.is_some()));
+        let swings =
+            if let Envelope::Shake(shake) = &drive.envelope { shake.frequency } else { 0.0 };
+        let identity = NameId::new(&format!("{:?} {swings} {}", drive.property, reach.is_some()));
         let binding = Binding::steered(drive, self.tables, false);
         Ok(self.action(0.0, Action::Lasting(Box::new(Lasting { stir, binding, identity, reach }))))
     }

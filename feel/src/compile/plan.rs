@@ -63,7 +63,10 @@ impl Plan {
         let total = |run: f64| {
             times.map_or(OPEN, |times| (f64::from(times) * (run + gap) - gap).min(1e300))
         };
-        let op = Op::new(Action::Cycle(Cycle { times, gap, period: body.seconds + gap }), 0.0);
+        let op = Op::new(
+            Action::Cycle(Cycle { times, gap, period: body.seconds + gap, ops: body.op_count() }),
+            0.0,
+        );
         Self {
             seconds: total(body.seconds),
             shortest: total(body.shortest),
@@ -74,8 +77,38 @@ impl Plan {
     /// Plays the one of `branches` that `op`, a choice, picks; or plays its one branch on several targets.
     pub(super) fn branching(op: Op, branches: Vec<Self>) -> Self {
         let seconds = branches.iter().map(|branch| branch.seconds).fold(0.0, f64::max);
-        let shortest = branches.iter().map(|branch| branch.shortest).fold(OPEN, f64::min);
+        // A stagger may find no targets.
+        let least = if matches!(op.action, Action::Stagger(_)) { 0.0 } else { OPEN };
+        let shortest = branches.iter().map(|branch| branch.shortest).fold(least, f64::min);
         Self { seconds, shortest, form: Form::Branching(op, branches) }
+    }
+
+    /// Takes as long as this does, and does nothing.
+    pub(crate) fn silenced(&self) -> Self {
+        match self.seconds {
+            OPEN => {
+                Self::single(Op::new(Action::Silence { release: self.longest_release() }, OPEN))
+            }
+            seconds => Self::pause(seconds),
+        }
+    }
+
+    fn parts(&self) -> &[Self] {
+        match &self.form {
+            Form::Parallel(parts) | Form::Sequence(parts) | Form::Branching(_, parts) => parts,
+            Form::Single(_) => &[],
+        }
+    }
+
+    fn longest_release(&self) -> f64 {
+        match &self.form {
+            Form::Single(op) if op.seconds == OPEN => op.action.release(),
+            _ => self.parts().iter().map(Self::longest_release).fold(0.0, f64::max),
+        }
+    }
+
+    pub(crate) fn op_count(&self) -> u32 {
+        1 + self.parts().iter().map(Self::op_count).sum::<u32>()
     }
 
     /// The same played from its end to its start.

@@ -119,6 +119,10 @@ pub(crate) enum Next {
 #[repr(u8)]
 pub(crate) enum Action {
     Wait,
+    /// Stands for something held that is left out, and takes as long to release.
+    Silence {
+        release: f64,
+    },
     Fork {
         branches: Box<[u32]>,
         joins: bool,
@@ -146,6 +150,16 @@ pub(crate) enum Action {
 }
 
 impl Action {
+    /// The seconds that it takes to release, if it is held.
+    pub fn release(&self) -> f64 {
+        match self {
+            Self::HeldEnvelope { release, .. } | Self::Silence { release } => *release,
+            Self::Hooked(hooked) => hooked.hold.as_ref().map_or(0.0, |hold| hold.release),
+            Self::Time(time) => time.ramp.as_ref().map_or(0.0, |ramp| ramp.release),
+            _ => 0.0,
+        }
+    }
+
     pub fn binding(&self) -> Option<&Binding> {
         match self {
             Self::Envelope(binding) | Self::HeldEnvelope { binding, .. } => Some(binding),
@@ -177,6 +191,8 @@ pub(crate) struct Stagger {
     pub interval: f64,
     /// The most runs that each target can have live.
     pub width: usize,
+    /// In its body.
+    pub ops: u32,
 }
 
 pub(crate) type CallHook = dyn Fn(&mut Context) + Send + Sync;
@@ -188,6 +204,8 @@ pub(crate) struct Cycle {
     pub gap: f64,
     /// From the start of one run to the start of the next.
     pub period: f64,
+    /// In its body.
+    pub ops: u32,
 }
 
 /// A leaf that runs code of its own.

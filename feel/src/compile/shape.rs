@@ -87,6 +87,12 @@ impl Route {
         }
     }
 
+    /// Whether it can change brightness, and so has a colour and a gate.
+    #[inline(always)]
+    pub fn can_flash(self) -> bool {
+        matches!(self, Self::Opacity | Self::Hidden | Self::Named)
+    }
+
     /// The route that `as u32` made `number` of.
     #[inline(always)]
     pub fn numbered(number: u32) -> Self {

@@ -132,7 +132,7 @@ impl Leaf for With {
             |scope| scope.intensities.push(self.intensity.clone()),
             |compiler| compiler.child("effect", &self.effect),
         )?;
-        let silence = Plan::pause(effect.seconds);
+        let silence = effect.silenced();
         if self.mute {
             return Ok(silence);
         } else if self.chance == 1.0 && self.cooldown == 0.0 {
@@ -177,7 +177,11 @@ pub(super) fn on_targets(
     lower: impl FnOnce(&mut Compiler) -> Result<Plan, Problem>,
 ) -> Result<Plan, Problem> {
     let body = compiler.scoped(|scope| scope.staggered = true, lower)?;
-    let stagger =
-        StaggerAction { targets: targets.to_vec(), interval: decimal(interval), width: 0 };
+    let stagger = StaggerAction {
+        targets: targets.to_vec(),
+        interval: decimal(interval),
+        width: 0,
+        ops: body.op_count(),
+    };
     Ok(compiler.branching(stagger.into(), vec![body]))
 }

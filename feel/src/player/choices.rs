@@ -86,12 +86,15 @@ impl<'a> Engine<'a> {
     pub fn stagger(&mut self, at: &Cursor<'a>, place: Place<'a>, stagger: &Stagger) -> Onward {
         let mut members = std::mem::take(&mut self.scene.members);
         stagger.targets.iter().for_each(|role| self.gather(at, place, role, &mut members));
-        let room = self.scene.runs.spare / stagger.width;
+        let work = &mut self.scene.playbacks[at.playback].work;
+        let affordable = (super::walk::MOST_WORK.saturating_sub(*work) / stagger.ops) as usize;
+        let room = (self.scene.runs.spare / stagger.width).min(affordable);
+        *work += members.len().min(room) as u32 * stagger.ops;
         if members.len() > room {
             self.scene.dropped.runs += members.drain(room..).len() as u64;
-            self.scene.reports.once("stagger", || {
-                "a `stagger` has more targets than the budget of runs allows".into()
-            });
+            self.scene
+                .reports
+                .once("stagger", || "a `stagger` has more targets than there is room for".into());
         }
         let onward = if members.is_empty() { place.done() } else { None };
         let (mut first, mut fork) = (NONE, NONE);

@@ -4,11 +4,12 @@ use super::engine::Engine;
 use super::links::NONE;
 use super::update::Jump;
 use super::{Handle, Player};
-use crate::compile::Next;
+use crate::Stir;
+use crate::compile::{Action, Next};
 use crate::describe::Limits;
 use crate::trigger::Extra;
 
-/// Later than any finite cue ends, and small enough to order ends by the nanosecond well before it.
+/// Later than any finite cue ends.
 const FOREVER: f64 = 1e300;
 
 impl Player {
@@ -44,7 +45,7 @@ impl Player {
     /// Puts a playback `seconds` from its start, earlier or later, with the poses that playing to
     /// there gives. Past its end, it completes.
     ///
-    /// Nothing on the way happens: no `call`, time request, spring or spawn. Custom leaves that
+    /// Nothing on the way happens: no `call`, time request, bump or spawn. Custom leaves that
     /// are live there start again. The seconds are those of the cue's clock, after any retiming.
     pub fn seek(&mut self, handle: Handle, seconds: f32) {
         self.steer(handle, seconds, "time to seek", |engine, slot| {
@@ -76,7 +77,10 @@ impl Player {
         what: &str,
         change: impl FnOnce(&mut Engine, u32),
     ) {
-        let Some(slot) = self.scene.playbacks.find(handle) else { return };
+        let playbacks = &self.scene.playbacks;
+        let Some(slot) = playbacks.find(handle).filter(|slot| !playbacks[*slot].hidden) else {
+            return;
+        };
         if !Limits::NON_NEGATIVE.allow(number) {
             return self.scene.reports.once(what, || {
                 format!("a playback's {what} must be from 0 to 1e9, but was {number}")
@@ -90,6 +94,21 @@ impl Player {
 
 impl Engine<'_> {
     fn seek(&mut self, slot: u32, time: f64) {
+        let playback = self.scene.playbacks[slot];
+        let ops = &self.library.program(playback.program).ops;
+        if ops
+            .iter()
+            .any(|op| matches!(&op.action, Action::Lasting(lasting) if lasting.stir == Stir::Shift))
+        {
+            self.replay(slot, Jump::Undo, self.scene.playbacks.now[slot as usize]);
+        }
+        if self.scene.playbacks.find(playback.handle).is_some() {
+            self.replay(slot, Jump::Seek, time);
+        }
+    }
+
+    /// Goes through a playback again from its start, with its release where that was.
+    fn replay(&mut self, slot: u32, jump: Jump, time: f64) {
         self.cancel_runs(slot);
         let playbacks = &mut self.scene.playbacks;
         let playback = &mut playbacks.records[slot as usize];
@@ -102,13 +121,13 @@ impl Engine<'_> {
             }
         }
         let released_at = released_at.filter(|released_at| *released_at <= time);
-        self.jump(slot, Jump::Seek, released_at.unwrap_or(time), |engine| {
+        self.jump(slot, jump, released_at.unwrap_or(time), |engine| {
             engine.walk(&engine.cursor(slot, 0.0), Next::Op(0), NONE);
         });
         if released_at.is_some() && self.scene.playbacks.find(handle).is_some() {
             self.release(slot);
             if self.scene.playbacks.find(handle).is_some() {
-                self.jump(slot, Jump::Seek, time, |_| {});
+                self.jump(slot, jump, time, |_| {});
             }
         }
     }

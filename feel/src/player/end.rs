@@ -43,12 +43,7 @@ impl<'a> Engine<'a> {
             }
             // A held leaf that shows nothing still takes its time to release.
             (RunState::Span, action) if record.end == OPEN => {
-                let tail = match action {
-                    Action::HeldEnvelope { release, .. } => *release,
-                    Action::Hooked(hooked) => hooked.hold.as_ref().map_or(0.0, |hold| hold.release),
-                    Action::Time(time) => time.ramp.as_ref().map_or(0.0, |ramp| ramp.release),
-                    _ => 0.0,
-                };
+                let tail = action.release();
                 if tail > 0.0 {
                     self.schedule(at, run, at.time + tail);
                 }
@@ -199,7 +194,14 @@ impl<'a> Engine<'a> {
                 .shares
                 .into_iter()
                 .flat_map(|first| scene.runs.shares_from(first));
-            let busy = scene.targets.records[index as usize].first_playback != NONE
+            let playback = |slot: u32| Some((slot, scene.playbacks.records.get(slot as usize)?));
+            let first = playback(scene.targets.records[index as usize].first_playback);
+            // A spring that has come to rest away from nothing would never end.
+            let is_busy = |(slot, playback): (u32, &super::playbacks::Playback)| {
+                !playback.hidden || scene.playbacks.timers[slot as usize].wake != OPEN
+            };
+            let busy = std::iter::successors(first, |(_, last)| playback(last.links.next))
+                .any(is_busy)
                 || shares.any(|(run, _)| scene.runs[run].end != OPEN);
             drop(shares);
             if !busy {

@@ -8,7 +8,7 @@ use super::engine::Scene;
 use super::{Context, Player};
 use crate::library::Library;
 use crate::random::derive;
-use crate::{Category, Property, Target};
+use crate::{Category, Target};
 
 /// The most flashes in any [`WINDOW`].
 const BURST: usize = 3;
@@ -65,11 +65,16 @@ impl FlashLimiter {
         self.now += real_dt;
         self.tokens = (self.tokens + real_dt * STEADY_RATE).min(BURST as f64);
         self.faint_left = FAINT;
-        // A source can also fall by ending, which no gate sees.
+        // A service's source can also fall by ending, which no gate sees.
         if self.totals[0] < self.totals[1] {
             self.sharers = None;
         }
         self.totals = [0.0, self.totals[0]];
+    }
+
+    /// A source has ended, which is a fall that its gate will not see.
+    pub fn forget(&mut self, gate: &FlashGate) {
+        self.sharers.take_if(|_| gate.rising);
     }
 
     fn limit(&mut self, gate: &mut FlashGate, level: f32, playback: u64, sort: u64) -> f32 {
@@ -124,31 +129,29 @@ impl Scene {
     pub(super) fn limit_flashes(&mut self, library: &Library) {
         for index in 0..self.large.len() {
             let Some(host) = self.targets.find(self.large[index]) else { continue };
-            let mut run = self.targets.heads[host as usize].shares[1];
-            while let Some(share) = self.runs.shares.get(run as usize) {
-                let next = share.links.next;
-                self.limit_share(library, std::mem::replace(&mut run, next));
+            for mut run in self.targets.heads[host as usize].shares {
+                while let Some(share) = self.runs.shares.get(run as usize) {
+                    let next = share.links.next;
+                    self.limit_share(library, std::mem::replace(&mut run, next));
+                }
             }
         }
     }
 
-    /// Limits one share, if it is the level of a flash on a large target.
+    /// Limits one share, if it is a flash on a large target.
     pub(super) fn limit_share(&mut self, library: &Library, run: u32) {
         let (term, share) = (&self.runs.terms[run as usize], &mut self.runs.shares[run as usize]);
         let shape = &library.shapes[term.shape as usize];
         let is_large =
             self.targets.records.get(share.host as usize / 2).is_some_and(|host| host.large);
-        let (Property::Level(name), Some(Category::Flash)) = (&shape.property, shape.category)
-        else {
-            return;
-        };
-        if !is_large || !self.mixing.limit_flashes {
+        let is_flash = shape.category == Some(Category::Flash) && share.route().can_flash();
+        if !is_large || !is_flash || !self.mixing.limit_flashes {
             return;
         }
         let named = &mut self.runs.named[run as usize];
         let hue = named.color.0.iter().fold(0, |hue, part| hue << 1 | u64::from(*part > 0.5));
-        let (playback, sort) =
-            (self.playbacks[term.playback].handle.serial, derive(name.id().0, hue));
+        let name = shape.property.name().map_or(0, |name| name.id().0);
+        let (playback, sort) = (self.playbacks[term.playback].handle.serial, derive(name, hue));
         let level = self.flashes.limit(&mut named.gate, share.value.x.abs(), playback, sort);
         share.value = glam::Vec2::splat(level.copysign(share.value.x));
     }

@@ -157,11 +157,11 @@ impl<'a> Engine<'a> {
         let is_named = binding.route == Route::Named;
         let share = Share {
             host: 2 * host + u32::from(is_named),
-            source: at.playback << 3 | binding.route as u32,
+            source: scene.source_at(at.playback, place) << 3 | binding.route as u32,
             ..Share::NOTHING
         };
         let run = self.add_run_with(at, place, state, term, share);
-        if is_named {
+        if binding.route.can_flash() {
             self.scene.runs.name(run);
             self.paint(at, place, binding, run);
         }

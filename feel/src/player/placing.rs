@@ -45,8 +45,9 @@ impl Player {
     /// old one. `None` if there is no such target.
     pub fn retire(&mut self, target: impl Into<Target>) -> Option<Target> {
         let target = target.into();
-        if target.key().is_some() {
-            self.scene.time.forget(|other| other == target);
+        match self.slot(target) {
+            Some(slot) => self.scene.time.rename(target, slot.into()),
+            None => self.scene.time.forget(|other| other == target),
         }
         let targets = &mut self.scene.targets;
         let index = targets.find(target).filter(|index| !Targets::is_built_in(*index))?;

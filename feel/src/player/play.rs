@@ -10,8 +10,8 @@ use crate::error::excerpt;
 use crate::library::Library;
 use crate::name::suggestion;
 use crate::random::derive;
-use crate::trigger::Extra;
-use crate::{Clock, CueId, Overlap, Rng, Target, Trigger};
+use crate::trigger::{Cause, Extra};
+use crate::{Clock, CueId, NameId, Overlap, Rng, Target, Trigger};
 
 impl Engine<'_> {
     /// `name` is how the game named the cue, if not by its id.
@@ -167,12 +167,24 @@ impl Engine<'_> {
                 .once((cue, fault), || format!("cue `{cue}` was not played: {fault}"));
             return Err(Refusal::Invalid);
         }
-        if trigger.extras.is_empty() { Ok(()) } else { self.check_params(program, trigger) }
+        if trigger.extras.is_empty() && program.params.is_empty() {
+            Ok(())
+        } else {
+            self.check_params(program, trigger)
+        }
     }
 
     fn check_params(&mut self, program: &Program, trigger: &Trigger) -> Result<(), Refusal> {
         let cue = &program.name;
-        for (id, extra) in &trigger.extras {
+        let Cause { value, size, .. } = trigger.cause;
+        let own = [("value", Some(value)), ("size", Some(size)), ("intensity", trigger.intensity)];
+        let is_read = |id: &NameId| program.params.iter().any(|used| used.name.id() == *id);
+        let own = own.map(|(name, number)| {
+            Some((NameId::ascii(name), Extra::Param(crate::Amount::Number(number?))))
+        });
+        for (id, extra) in
+            trigger.extras.iter().chain(own.iter().flatten().filter(|(id, _)| is_read(id)))
+        {
             let Extra::Param(amount) = *extra else { continue };
             let mut readers = program.params.iter().filter(|used| used.name.id() == *id);
             if let Some(unfit) = readers.find(|used| !(used.fits)(amount, used.limits)) {

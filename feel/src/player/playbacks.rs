@@ -32,8 +32,8 @@ pub(super) struct Playback {
     pub links: Links,
     pub extras: u32,
     pub first_run: u32,
-    /// Runs of all its loops in this update.
-    pub recent_cycles: u16,
+    /// Ops that its loops and staggers have started in this update.
+    pub work: u32,
     /// `call` nodes outside any loop that it has raised, and those that a reload must not raise again.
     pub calls_raised: u16,
     pub calls_to_skip: u16,
@@ -68,7 +68,7 @@ impl Playback {
             links: Links::LOOSE,
             extras: NONE,
             first_run: NONE,
-            recent_cycles: 0,
+            work: 0,
             calls_raised: 0,
             calls_to_skip: 0,
             released: false,

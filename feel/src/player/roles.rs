@@ -4,21 +4,33 @@ use super::engine::{Cursor, Scene};
 use super::runs::RunState;
 use super::targets::WORLD;
 use super::walk::Place;
-use super::{Event, EventKind};
+use super::{Event, EventKind, Slot};
 use crate::{Play, Role};
 
 impl Scene {
-    /// The target of the innermost `stagger` around an op. `Some(None)` if it has been removed.
+    /// The run and the target of the innermost `stagger` around an op.
     #[inline(always)]
-    fn member_at(&self, place: Place) -> Option<Option<u32>> {
+    fn member_run(&self, place: Place) -> Option<(u32, Slot)> {
         place.op.scope.as_ref().filter(|scope| scope.staggered)?;
-        let enclosing = |run: u32| self.runs.records.get(run as usize);
-        std::iter::successors(enclosing(place.parent), |run| enclosing(run.parent)).find_map(
-            |run| match run.state {
-                RunState::Member(slot) => Some(self.targets.find(slot.into())),
+        let enclosing = |run: u32| Some((run, self.runs.records.get(run as usize)?));
+        std::iter::successors(enclosing(place.parent), |(_, run)| enclosing(run.parent)).find_map(
+            |(index, run)| match run.state {
+                RunState::Member(slot) => Some((index, slot)),
                 _ => None,
             },
         )
+    }
+
+    /// That target's storage. `Some(None)` if it has been removed.
+    #[inline(always)]
+    fn member_at(&self, place: Place) -> Option<Option<u32>> {
+        self.member_run(place).map(|(_, slot)| self.targets.find(slot.into()))
+    }
+
+    /// What an op's contributions count as coming from, when crowds are mixed.
+    #[inline(always)]
+    pub fn source_at(&self, playback: u32, place: Place) -> u32 {
+        self.member_run(place).map_or(playback, |(run, _)| 1 << 24 | run)
     }
 
     /// The storage of an op's owner. An ownerless play has the world's.

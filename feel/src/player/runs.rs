@@ -51,7 +51,7 @@ pub(super) enum RunState {
     Spring(u32),
 }
 
-/// What only the shares that are levels or values have.
+/// What only the shares that [can flash](crate::compile::Route::can_flash) have.
 #[derive(Clone, Copy)]
 pub(super) struct Named {
     pub color: Rgba,
@@ -140,7 +140,7 @@ impl Runs {
         self.free.push(index);
     }
 
-    /// Gives a new level or value a fresh record.
+    /// Gives a new share that can flash a fresh record.
     pub fn name(&mut self, index: u32) {
         let fresh = Named { color: Rgba::WHITE, gate: Default::default() };
         if self.named.len() <= index as usize {

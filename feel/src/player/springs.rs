@@ -165,6 +165,7 @@ impl<'a> Engine<'a> {
         let (late, amount) = (scene.late(at), amount.as_dvec2());
         let time = if is_new { -late } else { self.present(slot) };
 
+        let takes_back = place.op.backwards != self.scene.agenda.is_undoing();
         let spring = self.spring(run);
         *spring = Spring { ceiling: ceiling.into(), ..spring.at(time) };
         match lasting.stir {
@@ -176,10 +177,11 @@ impl<'a> Engine<'a> {
                 spring.tune(tuning);
                 spring.retarget(amount * strength);
             }
-            Stir::Shift => {
-                spring.rest += amount * if place.op.backwards { -strength } else { strength }
-            }
+            Stir::Shift => spring.rest += amount * if takes_back { -strength } else { strength },
             Stir::Trauma { recovery, .. } => {
+                // A light knock must not calm a heavy one.
+                let is_calmer = spring.trauma > 0.0 && amount.length() < spring.offset.length();
+                let amount = if is_calmer { spring.offset } else { amount };
                 spring.trauma = if added > 0.0 {
                     (spring.trauma + added * strength).min(1.0)
                 } else {

@@ -29,7 +29,7 @@ pub(super) struct Share {
     pub links: Links,
     /// Twice the target's index, plus 1 for the list of levels and values. Or [`NONE`].
     pub host: u32,
-    /// Its playback's slot, and its route in the lowest three bits.
+    /// Tells its playback, or its target of a stagger, from the others. It has its route in the lowest three bits.
     pub source: u32,
 }
 
@@ -97,7 +97,7 @@ impl Scene {
         let share = &mut self.runs.shares[run as usize];
         share.value = term.amount * (term.gain * level) * wave;
         // An update limits all the flashes together, once it has ended their spans.
-        if share.route() == Route::Named && !self.agenda.is_open() {
+        if share.route().can_flash() && !self.agenda.is_open() {
             self.limit_share(library, run);
         }
     }

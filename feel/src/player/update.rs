@@ -36,6 +36,8 @@ pub(super) struct Agenda {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Jump {
     Seek,
+    /// A seek that takes back what the playback has kept.
+    Undo,
     Skip,
 }
 
@@ -76,7 +78,11 @@ impl Agenda {
 
     #[inline]
     pub fn is_seeking(&self) -> bool {
-        self.jump == Some(Jump::Seek)
+        matches!(self.jump, Some(Jump::Seek | Jump::Undo))
+    }
+
+    pub fn is_undoing(&self) -> bool {
+        self.jump == Some(Jump::Undo)
     }
 
     pub fn is_skipping(&self) -> bool {
@@ -92,9 +98,9 @@ impl<'a> Engine<'a> {
         self.assign_paces();
         self.age_cooldowns();
         self.advance_clocks();
+        self.scene.agenda.reached = Some(0);
         self.scene.evaluate_all(self.library);
 
-        self.scene.agenda.reached = Some(0);
         for index in 0..self.scene.agenda.awake.len() {
             self.visit(self.scene.agenda.awake[index]);
         }
@@ -203,7 +209,7 @@ impl<'a> Engine<'a> {
             return;
         }
         let horizon = self.horizon(slot);
-        self.scene.playbacks[slot].recent_cycles = 0;
+        self.scene.playbacks[slot].work = 0;
         let first_tick = self.scene.agenda.ticks.len();
         let mut wake = f64::INFINITY;
         // Of the due spans that nothing follows, only the last matters: it may end the playback.

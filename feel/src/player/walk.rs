@@ -13,8 +13,8 @@ use crate::random::derive;
 /// Past this many runs of one loop in one update, the rest are skipped.
 const MOST_CYCLES: u16 = 1024;
 
-/// The same for all the loops of a playback together, which bounds nested ones.
-const MOST_PLAYBACK_CYCLES: u16 = 16 * MOST_CYCLES;
+/// The most ops that a playback's loops and staggers may start in one update, which bounds nested ones.
+pub(super) const MOST_WORK: u32 = 1 << 17;
 
 /// Where a walk goes on: the next op, and the fork or cycle that it is inside.
 pub(super) type Onward = Option<(Next, u32)>;
@@ -78,12 +78,15 @@ impl<'a> Engine<'a> {
                 Some((Next::Op(branches[self.choose(at, place, choice)]), place.parent))
             }
             Action::Stagger(stagger) => self.stagger(at, place, stagger),
-            Action::Lasting(_) | Action::Call { .. } if self.scene.agenda.is_seeking() => {
+            Action::Call { .. } if self.scene.agenda.is_seeking() => place.done(),
+            Action::Lasting(lasting)
+                if self.scene.agenda.is_seeking() && lasting.stir != crate::Stir::Shift =>
+            {
                 place.done()
             }
             Action::Lasting(lasting) => self.stir(at, place, lasting),
             Action::Envelope(binding) => self.start_span(at, place, Some(binding)),
-            Action::Wait => self.wait_instead(at, place),
+            Action::Wait | Action::Silence { .. } => self.wait_instead(at, place),
             Action::Fork { branches, joins } => self.fork(at, place, branches, *joins),
             Action::Cycle(cycle) => {
                 if cycle.times.is_none() && self.scene.playbacks[at.playback].released {
@@ -146,11 +149,11 @@ impl<'a> Engine<'a> {
         else {
             unreachable!("only a cycle's op makes a cycle's run");
         };
-        if *recent >= MOST_CYCLES || playback.recent_cycles >= MOST_PLAYBACK_CYCLES {
+        if *recent >= MOST_CYCLES || playback.work >= MOST_WORK {
             return self.skip_cycles(at, run, *cycle);
         }
         *recent += 1;
-        playback.recent_cycles += 1;
+        playback.work += cycle.ops;
         record.end = OPEN;
         Some((Next::Op(record.op + 1), run))
     }
@@ -254,6 +257,11 @@ impl<'a> Engine<'a> {
     #[inline(always)]
     pub fn remove_run(&mut self, playback: u32, run: u32) {
         let scene = &mut *self.scene;
+        // A run with no host keeps the route of nothing, and has no gate.
+        let share = &scene.runs.shares[run as usize];
+        if share.route().can_flash() && share.host != super::links::NONE {
+            scene.flashes.forget(&scene.runs.named[run as usize].gate);
+        }
         scene.runs.remove(run, &mut scene.playbacks[playback].first_run, &mut scene.targets.heads);
     }
 

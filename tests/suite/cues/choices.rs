@@ -131,3 +131,33 @@ fn fly_to_follows_a_moving_goal_and_ends_on_arrival() {
     rig.step(0.0001);
     assert_eq!(calls(&mut rig), "arrived");
 }
+
+#[test]
+fn nested_staggers_do_bounded_work_and_an_empty_one_cannot_spin() {
+    let nested = (0..30).fold(Node::from(delay(0.0)), |inner, _| {
+        stagger(["owner", "owner"], inner).interval(0.0).into()
+    });
+    let (mut rig, handle) = Rig::playing(nested);
+    assert!(!rig.is_active(handle) && rig.counts().dropped.runs > 0);
+    assert!(rig.define("spin", looped(stagger(["nobody"], bounce()))).is_err());
+}
+
+#[test]
+fn a_muted_state_still_takes_its_time_to_release() {
+    let (mut rig, handle) = Rig::playing(with(state(bounce()).release(1.0)).mute(true));
+    rig.release(handle);
+    assert_eq!(
+        [0.99, 0.01].map(|seconds| (rig.step(seconds), rig.is_active(handle)).1),
+        [true, false]
+    );
+}
+
+#[test]
+fn the_plays_own_value_must_fit_a_field_that_reads_it() {
+    let mut rig = Rig::new();
+    rig.define("cue", trauma().amount(param("value", 0.5))).unwrap();
+    assert_eq!(
+        [1, 42].map(|value| rig.play("cue", on(1).value(value)).refusal()),
+        [None, Some(Refusal::Invalid)]
+    );
+}

@@ -143,25 +143,31 @@ fn no_source_of_flashes_gets_past_the_limiter() {
     let screen = || hit_flash().host("screen").duration(0.04).peak_at(0.0);
     let strobe = animate("hit_flash", 1.0).target("screen").envelope(square().interval(0.04));
     let faint_crowd = parallel(vec![Node::from(screen().peak(0.03)); 30]);
-    let sources: [Node; 3] = [
+    let relay = looped(sequence((screen().duration(0.02), screen().duration(0.02).color(0))));
+    let sources: [Node; 4] = [
+        relay.into(),
         looped(screen()).gap(0.05).into(),
         state(strobe).into(),
         looped(faint_crowd).gap(0.05).into(),
     ];
-    for (source, fps, limit_flashes) in sources
-        .iter()
-        .flat_map(|source| [(source, 30.0, true), (source, 144.0, true), (source, 60.0, false)])
-    {
+    for (source, fps, limit_flashes) in sources.iter().flat_map(|source| {
+        [(source, 30.0, true), (source, 50.0, true), (source, 144.0, true), (source, 60.0, false)]
+    }) {
         let (mut rig, _) = Rig::playing(source.clone());
         rig.set_mixing(Mixing { limit_flashes, ..Default::default() }).unwrap();
         let level = |_| {
-            (rig.step(1.0 / fps), rig.levels(Target::SCREEN).map(|(_, level)| level.amount.x).sum())
+            (
+                rig.step(1.0 / fps),
+                rig.levels(Target::SCREEN)
+                    .map(|(_, level)| level.amount.x * (2.0 * level.color().0[0] - 1.0))
+                    .sum(),
+            )
                 .1
         };
         let swings = swings(&Vec::from_iter((0..8 * fps as usize).map(level)), fps);
         let most = [1.0, 5.0].map(|seconds| most_flashes_in(seconds, &swings));
         assert_eq!(
-            most[0] <= 3 && (5..10).contains(&most[1]),
+            most[0] <= 3 && (3..10).contains(&most[1]),
             limit_flashes,
             "{most:?} at {fps} fps"
         );
@@ -197,4 +203,16 @@ fn a_lasting_rise_that_must_wait_arrives_late_and_whole() {
     assert_eq!(shown, [1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.04]);
     rig.step(1.0);
     assert_eq!((rig.limit_flash(&mut gate, 1.0), rig.counts().softened_flashes), (1.0, 1));
+}
+
+#[test]
+fn a_large_target_cannot_strobe_by_blinking() {
+    let mut rig = Rig::new();
+    let owner = rig.owner;
+    rig.set_large(owner, true);
+    rig.start("cue", state(blink()));
+    let hidden = Vec::from_iter(
+        (0..300).map(|_| (rig.step(1.0 / 60.0), f32::from(!rig.owner_pose().visible)).1),
+    );
+    assert_eq!(most_flashes_in(1.0, &swings(&hidden, 60.0)), 3);
 }

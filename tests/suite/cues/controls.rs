@@ -115,3 +115,17 @@ fn inspection_shows_playbacks_leaves_contributions_and_refusals() {
     );
     assert_eq!((rig.counts().runs, rig.budgets()), (2, Budgets::default()));
 }
+
+#[test]
+fn seeking_gives_and_takes_back_what_is_kept() {
+    let (mut rig, handle) = Rig::playing(sequence((ramp("x", 10.0).keep(true), delay(1.0))));
+    let values = [1.5, 0.5, 1.2, 1.7]
+        .map(|seconds| (rig.seek(handle, seconds), rig.value(rig.owner, "x")).1);
+    assert_eq!(values, [10.0, 5.0, 10.0, 10.0]);
+
+    let spring = rig.contributions(rig.owner).next().unwrap().handle();
+    rig.seek(spring, 0.5);
+    rig.release_all();
+    rig.step(9.0);
+    assert_eq!(rig.counts().runs, 0);
+}

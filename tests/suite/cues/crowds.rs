@@ -141,3 +141,12 @@ fn a_cap_counts_a_cues_playbacks_over_all_owners() {
         );
     }
 }
+
+#[test]
+fn the_targets_of_a_stagger_are_a_crowd() {
+    let mut rig = Rig::new();
+    rig.define("cue", stagger(["all"], camera_shake().direction(Direction::Trigger)).interval(0.0))
+        .unwrap();
+    rig.play("cue", on(99).group("all", 0..40));
+    near(rig.camera_pose().offset.x, 9.0);
+}

@@ -90,3 +90,10 @@ fn an_impulse_reaches_each_camera_by_its_distance() {
     (0..40).for_each(|key| _ = rig.play("cue", on(key).at((100.0, 0.0))));
     assert!((12.0..=18.001).contains(&peak(&mut rig, |rig| rig.camera_pose().offset.length())));
 }
+
+#[test]
+fn a_light_knock_does_not_calm_a_heavy_trauma() {
+    let (mut rig, _) = Rig::playing(trauma().amount(1.0).amplitude(30.0));
+    rig.start("knock", trauma().amount(0.05).amplitude(2.0));
+    assert!(rig.camera_pose().offset.length() > 20.0);
+}

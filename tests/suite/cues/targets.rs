@@ -171,3 +171,15 @@ fn a_level_change_clears_the_world_and_keeps_the_ui() {
     assert_eq!((rig.time().world_scale(), rig.counts().targets), (0.5, 2));
     assert_eq!(rig.play("cue", on(1)).refusal(), None);
 }
+
+#[test]
+fn a_retired_key_keeps_its_freeze_and_goes_although_its_death_keeps_a_value() {
+    let mut rig = Rig::new();
+    let fade = animate("opacity", 0.0).envelope(keyframes([(0.0, 0.0), (1.0, 1.0)])).keep(true);
+    rig.define("death", parallel((target_freeze(), fade))).unwrap();
+    rig.play("death", on(5));
+    let corpse = rig.retire(5).unwrap();
+    assert_eq!([rig.time().scale_of(corpse), rig.time().scale_of(5)], [0.0, 1.0]);
+    rig.step(0.6);
+    assert_eq!((rig.has_target(corpse), rig.counts().runs), (false, 0));
+}
