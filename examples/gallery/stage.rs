@@ -40,6 +40,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(kit: &mut Kit) -> Self {
+        kit.set_collider(feel_kit::feel_particles::FloorLine(FLOOR));
         Self {
             intensity: 1.0,
             speed: 1.0,

@@ -4,9 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use feel_kit::feel::{excerpt, suggestion};
+use feel_kit::feel_particles::FloorLine;
 use feel_kit::prelude::*;
+use feel_kit::render::lights::Lights;
 
 use crate::Failure;
+
+/// How far below the target the floor is.
+pub const FLOOR: f32 = 100.0;
 
 /// With no `--seconds`, the stage runs no longer than this.
 const LONGEST_BY_DEFAULT: f64 = 10.0;
@@ -58,6 +63,16 @@ enum Action {
     Stop,
 }
 
+pub struct Census {
+    pub particles: usize,
+    pub decals: usize,
+    pub lights: usize,
+    pub callouts: usize,
+    pub voices: usize,
+    /// All that budgets have turned away or replaced.
+    pub dropped: u64,
+}
+
 pub struct Stage<'a> {
     pub kit: Kit,
     /// Owns every play.
@@ -88,6 +103,8 @@ impl<'a> Stage<'a> {
         actions.sort_by(|a, b| a.0.total_cmp(&b.0));
         actions.reverse();
         let target = kit.add_target();
+        kit.place(target, (0.0, 0.0));
+        kit.set_collider(FloorLine(FLOOR));
         let mut stage = Self { kit, target, frame: 0, script, actions };
         stage.act();
         Ok(stage)
@@ -120,9 +137,37 @@ impl<'a> Stage<'a> {
         true
     }
 
+    /// Counts what is live in every pool.
+    pub fn census(&self) -> Census {
+        let kit = &self.kit;
+        let (particles, visuals, sounds) =
+            (kit.particle_counts(), kit.visual_counts(), kit.audio().counts());
+        let lights = kit.service::<Lights>();
+        Census {
+            particles: particles.alive,
+            decals: visuals.decals.live,
+            lights: lights.map_or(0, |lights| lights.lamps().count()),
+            callouts: visuals.callouts.live,
+            voices: sounds.voices,
+            dropped: kit.counts().dropped.total()
+                + (particles.dropped + particles.replaced + particles.effects_lost)
+                + (visuals.dropped() + sounds.dropped)
+                + lights.map_or(0, |lights| lights.refused() + lights.stolen()),
+        }
+    }
+
+    /// Whether anything is still changing. Decals only lie there.
     fn is_live(&self) -> bool {
-        self.kit.counts().playing + self.kit.counts().springs > 0
-            || self.kit.time().requests().next().is_some()
+        let (counts, live) = (self.kit.counts(), self.census());
+        let changing = [
+            counts.playing,
+            counts.springs,
+            live.particles,
+            live.lights,
+            live.voices,
+            self.kit.visual_counts().live(),
+        ];
+        changing.iter().any(|count| *count > 0) || self.kit.time().requests().next().is_some()
     }
 
     fn act(&mut self) {

@@ -26,6 +26,7 @@ fn frame(stage: &mut Stage) -> Json {
     while let Some(event) = stage.kit.next_event() {
         events.extend(describe(&stage.kit, event));
     }
+    let live = stage.census();
     let player: &Player = &stage.kit;
     let (pose, camera, counts) = (player.pose(stage.target), player.camera_pose(), player.counts());
     json!({
@@ -45,8 +46,14 @@ fn frame(stage: &mut Stage) -> Json {
         "camera": { "offset": pair(camera.offset), "rotation": single(camera.rotation), "zoom": single(camera.zoom) },
         "screen": { "filters": filters(player, Target::SCREEN) },
         "values": values(player, stage.target),
-        // No leaf spawns any of the first five.
-        "counts": { "particles": 0, "decals": 0, "lights": 0, "callouts": 0, "voices": 0, "dropped": counts.dropped.total() },
+        "counts": {
+            "particles": live.particles,
+            "decals": live.decals,
+            "lights": live.lights,
+            "callouts": live.callouts,
+            "voices": live.voices,
+            "dropped": live.dropped,
+        },
     })
 }
 

@@ -104,6 +104,11 @@ impl Categories {
     }
 
     #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline]
     pub fn with(self, category: Category) -> Self {
         Self(self.0 | 1 << category as u16)
     }

@@ -6,8 +6,7 @@ use macroquad::prelude::*;
 pub const WIDTH: u16 = 480;
 pub const HEIGHT: u16 = 320;
 
-/// How far below the target the floor is.
-const FLOOR: f32 = 100.0;
+use crate::stage::FLOOR;
 
 const LAMPS: [(f32, f32, u32); 5] = [
     (-170.0, -90.0, 0xffe2a8),

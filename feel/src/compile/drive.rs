@@ -201,6 +201,8 @@ pub(crate) struct Binding {
     /// Where the library keeps its first shape. A held one has its release in the second.
     pub shape_ids: [u32; 2],
     pub route: Route,
+    /// The level as it begins, unless a wave or the flash limiter has a say.
+    pub first_level: Option<f32>,
     pub drive: Drive,
     /// Waiting for the library to take them.
     pub shapes: Vec<Shape>,
@@ -236,6 +238,8 @@ impl Binding {
             Envelope::Spring(spring) => spring.duration / (2.0 * spring.oscillations).max(1.0),
             Envelope::Shake(_) => 0.0,
         };
+        let route = Route::of(&drive.property);
+        let first_level = (wave.is_none() && !route.can_flash()).then(|| curves[0].at(0.0));
         let shape = |(index, curve)| Shape {
             warm_up,
             wave: wave.clone().map(Box::new),
@@ -250,6 +254,6 @@ impl Binding {
             }
             _ => None,
         };
-        Self { fixed, shape_ids: [0; 2], route: Route::of(&drive.property), drive, shapes }
+        Self { fixed, shape_ids: [0; 2], route, first_level, drive, shapes }
     }
 }

@@ -14,8 +14,6 @@ use crate::curve::wave::Wave;
 pub(crate) struct Shape {
     pub curve: Curve,
     pub wave: Option<Box<Wave>>,
-    /// The curve's level as it begins.
-    pub first_level: f32,
     /// The curve starts at the release, while the wave runs on from the start.
     pub releasing: bool,
     /// Seconds until it has shown what it does.
@@ -31,7 +29,6 @@ impl Shape {
 
     pub fn new(curve: Curve, property: Property) -> Self {
         Self {
-            first_level: curve.at(0.0),
             curve,
             wave: None,
             releasing: false,
@@ -100,8 +97,9 @@ impl Route {
         [Position, Rotation, Scale, Stretch, Opacity, Hidden, Named, Named][number as usize & 7]
     }
 
+    /// The lanes of the route that is [numbered](Self::numbered) so.
     #[inline(always)]
-    pub fn lanes(self) -> &'static Lanes {
+    pub fn lanes(number: u32) -> &'static Lanes {
         const NONE: [f32; 4] = [0.0; 4];
         const BOTH_AXES: [f32; 4] = [1.0, 1.0, 0.0, 0.0];
         const THIRD: [f32; 4] = [0.0, 0.0, 1.0, 0.0];
@@ -113,7 +111,7 @@ impl Route {
                 across: f32x4::from_array(across),
             }
         }
-        static LANES: [Lanes; 7] = [
+        static LANES: [Lanes; 8] = [
             lanes(BOTH_AXES, NONE, 0.0, NONE),
             lanes(THIRD, NONE, 0.0, NONE),
             lanes(NONE, BOTH_AXES, 0.0001, NONE),
@@ -121,7 +119,8 @@ impl Route {
             lanes(NONE, THIRD, 0.0, NONE),
             lanes(NONE, [0.0, 0.0, 0.0, -1.0], 0.0, NONE),
             lanes(NONE, NONE, 0.0, NONE),
+            lanes(NONE, NONE, 0.0, NONE),
         ];
-        &LANES[self as usize]
+        &LANES[number as usize & 7]
     }
 }

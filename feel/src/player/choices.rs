@@ -10,6 +10,7 @@ use crate::trigger::{Extra, Extras};
 use crate::{NameId, Rng, Role};
 
 impl<'a> Engine<'a> {
+    #[inline(never)]
     pub fn choose(&mut self, at: &Cursor<'a>, place: Place<'a>, choice: &Choice) -> usize {
         let mut rng = Rng::new(self.seed(at, place));
         match choice {
@@ -83,6 +84,7 @@ impl<'a> Engine<'a> {
         passes
     }
 
+    #[inline(never)]
     pub fn stagger(&mut self, at: &Cursor<'a>, place: Place<'a>, stagger: &Stagger) -> Onward {
         let mut members = std::mem::take(&mut self.scene.members);
         stagger.targets.iter().for_each(|role| self.gather(at, place, role, &mut members));

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, vec2};
 
+use super::Player;
 use super::engine::{Engine, Scene};
 use super::runs::RunState;
-use super::{Player, Pose};
 use crate::compile::{Action, Op, Route};
 use crate::library::Library;
 use crate::{Category, Comfort, Error, Mixing, Problem};
@@ -25,9 +25,16 @@ impl Stack {
 }
 
 impl Scene {
-    /// Puts the ceilings on `pose`, which several playbacks add to.
+    /// The offset, angle and scale of a target that several playbacks add to, within their ceilings.
+    #[cold]
     #[inline(never)]
-    pub(super) fn mixed(&self, library: &Library, first: u32, pose: Pose) -> Pose {
+    pub(super) fn mixed(
+        &self,
+        library: &Library,
+        first: u32,
+        scale_x: f32,
+        scale_y: f32,
+    ) -> (Vec2, f32, Vec2) {
         // Offsets and then angles, each as shakes and then the rest.
         let mut stacks = [[Stack::default(); 2]; 2];
         let mut largest_change = Vec2::ZERO;
@@ -66,8 +73,8 @@ impl Scene {
             stacks.map(|[shakes, rest]| shakes.capped(shake_ceiling) + rest.capped(stack_ceiling));
         let most = largest_change * stack_ceiling;
         let within = |scale: f32, most: f32| scale.max(1.0 - most).min(1.0 + most);
-        let scale = vec2(within(pose.scale.x, most.x), within(pose.scale.y, most.y));
-        Pose { offset: self.space.snapped(offset), rotation: rotation.x, scale, ..pose }
+        let scale = vec2(within(scale_x, most.x), within(scale_y, most.y));
+        (offset, rotation.x, scale)
     }
 
     /// The comfort scale of a leaf.
@@ -94,6 +101,7 @@ impl Scene {
 
 impl Engine<'_> {
     /// Notes how far each envelope of a playback has come, if it is restarting before their peaks.
+    #[inline(never)]
     pub fn carry_over(&mut self, slot: u32, program: u32) {
         let scene = &mut *self.scene;
         if !scene.mixing.carry_restarts || scene.playbacks[slot].program != program {

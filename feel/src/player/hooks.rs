@@ -41,6 +41,7 @@ pub(super) enum Phase {
 }
 
 impl<'a> Engine<'a> {
+    #[inline(never)]
     pub fn start_hooked(&mut self, at: &Cursor<'a>, place: Place<'a>, hooked: &Hooked) -> Onward {
         let seconds = self.length(at, place);
         let (scene, category) = (&*self.scene, place.op.category);

@@ -32,6 +32,7 @@ impl<'a> Engine<'a> {
         None
     }
 
+    #[inline(never)]
     pub fn start_held(&mut self, at: &Cursor<'a>, place: Place<'a>, binding: &Binding) -> Onward {
         if self.scene.playbacks[at.playback].released {
             return place.done();
@@ -160,7 +161,14 @@ impl<'a> Engine<'a> {
             source: scene.source_at(at.playback, place) << 3 | binding.route as u32,
             ..Share::NOTHING
         };
-        let run = self.add_run_with(at, place, state, term, share);
+        // An envelope that begins just now, as most do, is at a level that is known already.
+        let known =
+            binding.first_level.filter(|_| origin == scene.playbacks.now[at.playback as usize]);
+        let value = amount * (term.gain * known.unwrap_or(0.0));
+        let run = self.add_run_with(at, place, state, term, Share { value, ..share });
+        if known.is_some() {
+            return run;
+        }
         if binding.route.can_flash() {
             self.scene.runs.name(run);
             self.paint(at, place, binding, run);
@@ -170,6 +178,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Gives a level or value its drive's colour.
+    #[inline(never)]
     pub fn paint(&mut self, at: &Cursor, place: Place, binding: &Binding, run: u32) {
         let Some(color) = binding.drive.color.as_ref().filter(|_| binding.route == Route::Named)
         else {
@@ -201,6 +210,7 @@ impl<'a> Engine<'a> {
         self.wait_instead(at, place)
     }
 
+    #[inline(never)]
     pub fn call(
         &mut self,
         at: &Cursor<'a>,
@@ -241,6 +251,7 @@ impl<'a> Engine<'a> {
         })
     }
 
+    #[inline(never)]
     pub fn start_time(&mut self, at: &Cursor<'a>, place: Place<'a>, action: &TimeAction) -> Onward {
         let (seconds, node_type) = (self.length(at, place), place.op.node_type);
         let scene = &mut *self.scene;
@@ -299,6 +310,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Lets a leaf's time pass with nothing shown. If it is held, that is until release and its tail.
+    #[inline(never)]
     pub fn wait_instead(&mut self, at: &Cursor<'a>, place: Place<'a>) -> Onward {
         if place.op.seconds != OPEN {
             return self.start_span(at, place, None);

@@ -174,6 +174,7 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(never)]
     fn check_params(&mut self, program: &Program, trigger: &Trigger) -> Result<(), Refusal> {
         let cue = &program.name;
         let Cause { value, size, .. } = trigger.cause;
@@ -209,6 +210,7 @@ impl Engine<'_> {
     }
 
     /// Stores the parameters and roles. Roles become handles, so that a reused key is not hit.
+    #[inline(never)]
     fn keep_extras(&mut self, trigger: &Trigger) -> u32 {
         let mut extras = trigger.extras.clone();
         for (_, extra) in &mut extras {

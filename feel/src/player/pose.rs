@@ -10,7 +10,7 @@ use super::links::NONE;
 use super::terms::Term;
 use super::walk::Place;
 use super::{Handle, Player};
-use crate::compile::Shape;
+use crate::compile::{Route, Shape};
 use crate::describe::MAX_MAGNITUDE;
 use crate::library::Library;
 use crate::{NameId, Play, Property, Rgba, Target};
@@ -145,7 +145,7 @@ impl Scene {
             next = share.links.next;
             (any_source, every_source) = (any_source | share.source, every_source & share.source);
             let Vec2 { x, y } = share.value;
-            let (amount, lanes) = (f32x4::from([x, y, x, x]), share.route().lanes());
+            let (amount, lanes) = (f32x4::from([x, y, x, x]), Route::lanes(share.source));
             sum += amount * lanes.add;
             let factor = (f32x4::ONE + amount * lanes.multiply).fast_max(lanes.floor);
             product *= factor;
@@ -158,15 +158,11 @@ impl Scene {
         let [scale_x, scale_y, opacity, shown] =
             product.simd_lt(limit).select(product, limit).to_array();
         let [x, y, rotation, _] = sum.to_array();
-        let pose = Pose {
-            offset: self.space.snapped(vec2(x, y)),
-            rotation,
-            scale: vec2(scale_x, scale_y),
-            opacity,
-            visible: shown > 0.5,
-        };
-        let is_crowded = (any_source ^ every_source) >> 3 != 0;
-        if is_crowded { self.mixed(library, first, pose) } else { pose }
+        let (mut offset, mut rotation, mut scale) = (vec2(x, y), rotation, vec2(scale_x, scale_y));
+        if (any_source ^ every_source) >> 3 != 0 {
+            (offset, rotation, scale) = self.mixed(library, first, scale_x, scale_y);
+        }
+        Pose { offset: self.space.snapped(offset), rotation, scale, opacity, visible: shown > 0.5 }
     }
 }
 

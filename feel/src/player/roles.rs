@@ -41,7 +41,6 @@ impl Scene {
     }
 
     /// A playback's arguments, as one of its ops sees them.
-    #[inline]
     pub fn play_at<'a>(&'a self, slot: u32, place: Place<'a>) -> Play<'a> {
         let playback = &self.playbacks[slot];
         let mut play = Play {
@@ -86,6 +85,7 @@ impl Scene {
         }
     }
 
+    #[inline(never)]
     fn resolve_other(&mut self, at: &Cursor, place: Place, role: &Role) -> Option<u32> {
         let play = self.play_at(at.playback, place);
         let target = match role {

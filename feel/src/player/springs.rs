@@ -113,6 +113,7 @@ impl Spring {
 }
 
 impl<'a> Engine<'a> {
+    #[inline(never)]
     pub fn stir(&mut self, at: &Cursor<'a>, place: Place<'a>, lasting: &'a Lasting) -> Onward {
         let Some(reach) = &lasting.reach else {
             if let Some(host) = self.host_of(at, place, &lasting.binding) {

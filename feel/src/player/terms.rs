@@ -79,16 +79,11 @@ impl Scene {
     }
 
     /// Brings one share up to its playback's time.
-    #[inline]
     pub(super) fn evaluate(&mut self, library: &Library, run: u32) {
         let term = &self.runs.terms[run as usize];
         let (shape, now) =
             (&library.shapes[term.shape as usize], self.playbacks.now[term.playback as usize]);
-        let level = if now == term.origin {
-            shape.first_level
-        } else {
-            shape.curve.at((now - term.origin).abs() as f32)
-        };
+        let level = shape.curve.at((now - term.origin).abs() as f32);
         let wave = if shape.wave.is_some() {
             wave_at(shape, term, now, || self.runs[run].start)
         } else {

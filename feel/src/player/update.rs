@@ -351,7 +351,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The latest end that this update reaches. An update of no time ends nothing.
-    #[inline]
+    #[inline(always)]
     fn horizon(&self, slot: u32) -> f64 {
         let playbacks = &self.scene.playbacks;
         if self.step(slot) > 0.0
@@ -364,7 +364,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The time that a playback's clock gave it in this update.
-    #[inline]
+    #[inline(always)]
     fn step(&self, slot: u32) -> f64 {
         let timer = &self.scene.playbacks.timers[slot as usize];
         if self.scene.playbacks[slot].newborn
@@ -420,6 +420,7 @@ impl<'a> Engine<'a> {
         self.put_on_agenda(slot, run, real);
     }
 
+    #[inline(never)]
     fn put_on_agenda(&mut self, slot: u32, run: u32, real: f64) {
         let agenda = &mut self.scene.agenda;
         let Run { end, op, stamp, .. } = self.scene.runs[run];

@@ -54,6 +54,7 @@ impl<'a> Engine<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn walk_on(&mut self, at: &Cursor<'a>, onward: Onward) {
         if let Some((next, parent)) = onward {
             self.walk(at, next, parent);
@@ -108,13 +109,23 @@ impl<'a> Engine<'a> {
         let parent =
             if joins { self.add_run(at, place, RunState::Fork { pending }) } else { place.parent };
         let (last, earlier) = branches.split_last()?;
-        for branch in earlier {
-            self.walk(at, Next::Op(*branch), parent);
+        for &index in earlier {
+            let branch = Place { index, op: &at.program.ops[index as usize], parent };
+            let playback = &self.scene.playbacks[at.playback];
+            // Most branches are one envelope, which needs no walk of its own.
+            let onward = match &branch.op.action {
+                Action::Envelope(binding) if playback.withheld.is_empty() && !playback.halted => {
+                    self.start_span(at, branch, Some(binding))
+                }
+                _ => Some((Next::Op(index), parent)),
+            };
+            self.walk_on(at, onward);
         }
         // Only the last branch can complete the fork, so the stack stays as shallow as the tree.
         Some((Next::Op(*last), parent))
     }
 
+    #[inline(never)]
     fn return_to(&mut self, at: &Cursor<'a>, run: u32) -> Onward {
         let record = &mut self.scene.runs[run];
         let gap = match (&mut record.state, &at.program.ops[record.op as usize].action) {
@@ -141,6 +152,7 @@ impl<'a> Engine<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn begin_cycle(&mut self, at: &Cursor<'a>, run: u32) -> Onward {
         let playback = &mut self.scene.playbacks[at.playback];
         let record = &mut self.scene.runs[run];
@@ -196,7 +208,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The seed of one run of one op: it differs for each pass of each loop around it.
-    #[inline]
+    #[inline(always)]
     pub fn seed(&self, at: &Cursor, place: Place) -> u64 {
         let scope = match self.scene.runs.records.get(place.parent as usize) {
             None => self.scene.playbacks[at.playback].seed,
@@ -222,6 +234,7 @@ impl<'a> Engine<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn add_run(&mut self, at: &Cursor, place: Place, state: RunState) -> u32 {
         self.add_run_with(at, place, state, self.bare_term(at, place), Share::NOTHING)
     }
