@@ -115,3 +115,13 @@ fn a_trace_takes_its_options_and_caps_no_step() {
             && trace("shake --seed 1") != trace("shake")
     );
 }
+
+#[test]
+fn the_reference_page_is_current() {
+    let page = include_str!("../../docs/reference.md").replace('\r', "");
+    assert!(
+        page == feel("reference").1,
+        "run `cargo run -p feel-cli -- reference > docs/reference.md`"
+    );
+    assert!(feel("reference squash").1.contains("| `amount` | number † | `0.25` |"));
+}

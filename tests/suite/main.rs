@@ -2,6 +2,7 @@
 
 mod cues;
 mod filters;
+mod manual;
 mod particles;
 mod sound;
 mod visuals;

@@ -1,6 +1,6 @@
 //! Leaves that run code of their own.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use slab::Slab;
 
@@ -92,14 +92,16 @@ impl<B: Behavior> AnyBehavior for B {
 
 /// One pool for each type of state.
 #[derive(Default)]
-pub(crate) struct States(Vec<Box<dyn Any + Send>>);
+pub(crate) struct States(Vec<(TypeId, Box<dyn Any + Send>)>);
 
 impl States {
+    #[inline]
     fn pool<S: Send + 'static>(&mut self) -> &mut Slab<S> {
-        let index = self.0.iter().position(|pool| pool.is::<Slab<S>>()).unwrap_or_else(|| {
-            self.0.push(Box::new(Slab::<S>::with_capacity(64)));
-            self.0.len() - 1
-        });
-        self.0[index].downcast_mut().expect("the pool was picked by its type")
+        let index =
+            self.0.iter().position(|(id, _)| *id == TypeId::of::<S>()).unwrap_or_else(|| {
+                self.0.push((TypeId::of::<S>(), Box::new(Slab::<S>::with_capacity(64))));
+                self.0.len() - 1
+            });
+        self.0[index].1.downcast_mut().expect("the pool was picked by its type")
     }
 }

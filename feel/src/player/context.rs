@@ -46,7 +46,7 @@ impl<'a> Context<'a> {
     }
 
     /// The play's arguments: its owner, position, direction, value, intensity and parameters.
-    #[inline]
+    #[inline(always)]
     pub fn play(&self) -> Play<'_> {
         let mut play = self.scene.play_at(self.at.playback, self.place);
         // The player itself scales what a leaf steers.

@@ -27,6 +27,7 @@ pub struct Event {
 /// What happened. After `Started` comes exactly one of `Completed` and `Stopped`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[repr(u32)]
 pub enum EventKind {
     /// A play was accepted.
     Started,
@@ -86,7 +87,11 @@ impl Player {
 
 /// Calls and withheld leaves queue apart from the rest, which therefore never push one out.
 pub(super) struct Events {
-    lifecycle: VecDeque<Event>,
+    /// A ring, written in place. A `VecDeque` would build each event on the stack first.
+    lifecycle: Vec<Event>,
+    /// Where the next one goes, and how many are unread.
+    next: usize,
+    unread: usize,
     /// Each with the number of lifecycle events that came before it.
     calls: VecDeque<(u64, Event)>,
     lifecycle_pushed: u64,
@@ -95,18 +100,35 @@ pub(super) struct Events {
 
 impl Events {
     pub fn new(budget: usize) -> Self {
-        let (lifecycle, calls) = (VecDeque::with_capacity(budget), VecDeque::with_capacity(budget));
-        Self { lifecycle, calls, lifecycle_pushed: 0, budget }
+        let (lifecycle, calls) = (Vec::with_capacity(budget), VecDeque::with_capacity(budget));
+        Self { lifecycle, next: 0, unread: 0, calls, lifecycle_pushed: 0, budget }
     }
 
     /// Gives whether an unread event was pushed out.
-    #[inline]
+    #[inline(always)]
     pub fn push_lifecycle(&mut self, event: Event) -> bool {
-        let pushed_out =
-            self.lifecycle.len() == self.budget && self.lifecycle.pop_front().is_some();
-        self.lifecycle.push_back(event);
+        if self.next == self.lifecycle.len() {
+            self.grow();
+        }
+        self.lifecycle[self.next] = event;
+        self.next = if self.next + 1 == self.budget { 0 } else { self.next + 1 };
         self.lifecycle_pushed += 1;
+        let pushed_out = self.unread == self.budget;
+        self.unread += usize::from(!pushed_out);
         pushed_out
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let (kind, handle) = (EventKind::Started, Handle::default());
+        self.lifecycle.push(Event {
+            kind,
+            handle,
+            owner: None,
+            position: Vec2::ZERO,
+            value: 0.0,
+            tag: 0,
+        });
     }
 
     /// Gives whether an unread call was pushed out.
@@ -118,12 +140,20 @@ impl Events {
 
     #[inline]
     fn pop(&mut self) -> Option<Event> {
-        let lifecycle_gone = self.lifecycle_pushed - self.lifecycle.len() as u64;
+        let lifecycle_gone = self.lifecycle_pushed - self.unread as u64;
         match self.calls.front() {
             Some((before, _)) if *before <= lifecycle_gone => {
                 self.calls.pop_front().map(|call| call.1)
             }
-            _ => self.lifecycle.pop_front(),
+            _ => {
+                let oldest =
+                    if self.next >= self.unread { self.next } else { self.next + self.budget }
+                        - self.unread;
+                self.unread = self.unread.checked_sub(1)?;
+                // An empty ring starts again, so that a game which reads its events stays in cache.
+                self.next = if self.unread == 0 { 0 } else { self.next };
+                Some(self.lifecycle[oldest])
+            }
         }
     }
 }

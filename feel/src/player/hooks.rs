@@ -242,6 +242,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Runs one hook, and gives its answer. `None` means that the playback has been stopped.
+    #[inline(always)]
     fn hook(&mut self, at: &Cursor<'a>, run: u32, hook: Hook) -> Option<Option<bool>> {
         let place = Place::of(at.program, &self.scene.runs[run]);
         let Action::Hooked(hooked) = &place.op.action else {
@@ -261,6 +262,7 @@ impl<'a> Engine<'a> {
         (!self.is_halted(at)).then_some(answer)
     }
 
+    #[inline(always)]
     fn hook_run(&mut self, run: u32) -> &mut HookRun {
         let RunState::Hooked(index) = self.scene.runs[run].state else {
             unreachable!("only a custom leaf has hooks")

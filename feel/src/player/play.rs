@@ -95,6 +95,8 @@ impl Engine<'_> {
             self.scene.weakest.clear();
         }
 
+        let extras = if trigger.extras.is_empty() { NONE } else { self.keep_extras(trigger) };
+        let slot = self.scene.playbacks.vacancy();
         let playback = Playback {
             intensity,
             rate: trigger
@@ -104,12 +106,12 @@ impl Engine<'_> {
             instant: trigger.duration == Some(0.0),
             reserved: program.width as u32,
             withheld: program.withheld.changed(trigger.withheld, trigger.accepted),
-            extras: if trigger.extras.is_empty() { NONE } else { self.keep_extras(trigger) },
+            extras,
             released: self.scene.targets.records[owner as usize].retiring,
             ..Playback::new(trigger.cause, program_index, owner, seed)
         };
-        let handle = self.add_playback(playback, cue, options.clock);
-        let (scene, slot) = (&mut *self.scene, handle.slot);
+        let handle = self.add_playback(slot, playback, cue, options.clock);
+        let scene = &mut *self.scene;
         scene.tallies[cue.0 as usize].live += 1;
         scene.announce(scene.event_of(slot, EventKind::Started));
         self.walk(
@@ -122,11 +124,16 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    fn add_playback(&mut self, mut playback: Playback, cue: CueId, clock: Clock) -> Handle {
+    fn add_playback(
+        &mut self,
+        slot: u32,
+        mut playback: Playback,
+        cue: CueId,
+        clock: Clock,
+    ) -> Handle {
         let scene = &mut *self.scene;
         scene.runs.spare -= playback.reserved as usize;
         scene.last_serial += 1;
-        let slot = scene.playbacks.vacancy();
         let first = &mut scene.targets.records[playback.owner as usize].first_playback;
         playback.links = lead(&mut scene.playbacks.records, first, slot);
         playback.handle = Handle { serial: scene.last_serial, slot, cue };
@@ -142,7 +149,8 @@ impl Engine<'_> {
         let clock = self.scene.playbacks.timers[source as usize].clock;
         let cause = crate::on(self.scene.targets.records[host as usize].name).cause;
         let playback = Playback::new(cause, self.scene.playbacks[source].program, host, seed);
-        self.add_playback(Playback { hidden: true, ..playback }, CueId::UNKNOWN, clock).slot
+        let slot = self.scene.playbacks.vacancy();
+        self.add_playback(slot, Playback { hidden: true, ..playback }, CueId::UNKNOWN, clock).slot
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use slab::Slab;
 
 use super::Handle;
-use super::links::{Linked, Links, NONE, put};
+use super::links::{Linked, Links, NONE, Vacancies};
 use crate::Clock;
 use crate::comfort::Categories;
 use crate::time::EPSILON;
@@ -114,7 +114,7 @@ pub(super) struct Playbacks {
     /// Authored seconds since each began.
     pub now: Vec<f64>,
     pub extras: Slab<Extras>,
-    free: Vec<u32>,
+    pub slots: Vacancies,
     pub budget: usize,
 }
 
@@ -125,18 +125,18 @@ impl Playbacks {
             timers: Vec::with_capacity(budget),
             now: Vec::with_capacity(budget),
             extras: Slab::with_capacity(budget),
-            free: Vec::with_capacity(budget),
+            slots: Vacancies::new(budget),
             budget,
         }
     }
 
     #[inline]
     pub fn count(&self) -> usize {
-        self.records.len() - self.free.len()
+        self.slots.taken()
     }
 
     pub fn live(&self) -> impl Iterator<Item = &Playback> {
-        self.records.iter().filter(|playback| playback.handle.serial != 0)
+        self.records[..self.slots.reach].iter().filter(|playback| playback.handle.serial != 0)
     }
 
     #[inline]
@@ -146,17 +146,29 @@ impl Playbacks {
     }
 
     /// Takes a slot, which [`Self::fill`] must be given next.
-    #[inline]
+    #[inline(always)]
     pub fn vacancy(&mut self) -> u32 {
-        self.free.pop().unwrap_or(self.records.len() as u32)
+        let slot = self.slots.take();
+        if slot as usize == self.records.len() {
+            self.grow();
+        }
+        slot
+    }
+
+    /// Apart from `fill`, so that a playback is written straight into its place.
+    #[cold]
+    fn grow(&mut self) {
+        self.records.push(Playback::new(crate::Trigger::default().cause, 0, 0, 0));
+        self.timers.push(Timer { wake: f64::INFINITY, speed: 0.0, pace: 0, clock: Clock::Ui });
+        self.now.push(0.0);
     }
 
     #[inline(always)]
     pub fn fill(&mut self, playback: Playback, timer: Timer) {
-        let slot = playback.handle.slot;
-        put(&mut self.records, slot, playback);
-        put(&mut self.timers, slot, timer);
-        put(&mut self.now, slot, 0.0);
+        let slot = playback.handle.slot as usize;
+        self.records[slot] = playback;
+        self.timers[slot] = timer;
+        self.now[slot] = 0.0;
     }
 
     #[inline]
@@ -164,7 +176,7 @@ impl Playbacks {
         self.records[slot as usize].handle.serial = 0;
         let timer = &mut self.timers[slot as usize];
         (timer.wake, timer.speed, timer.pace) = (f64::INFINITY, 0.0, 0);
-        self.free.push(slot);
+        self.slots.give_back(slot);
     }
 
     /// Pauses a playback or changes its speed.
@@ -173,16 +185,6 @@ impl Playbacks {
         change(playback);
         self.timers[slot as usize].speed =
             if playback.paused { 0.0 } else { playback.rate * f64::from(playback.speed) };
-    }
-
-    /// Once none is live, forgets the slots, so that updates stop paying for the busiest moment.
-    pub fn shrink_if_idle(&mut self) {
-        if self.count() == 0 {
-            self.records.clear();
-            self.timers.clear();
-            self.now.clear();
-            self.free.clear();
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use slab::Slab;
 
 use super::hooks::HookRun;
-use super::links::{Linked, Links, NONE, lead, put, unlink};
+use super::links::{Linked, Links, NONE, Vacancies, lead, unlink};
 use super::targets::Heads;
 use super::terms::{Share, Term};
 use crate::Rgba;
@@ -76,7 +76,7 @@ pub(super) struct Runs {
     pub named: Vec<Named>,
     pub springs: Slab<super::springs::Spring>,
     pub hooked: Slab<HookRun>,
-    free: Vec<u32>,
+    pub slots: Vacancies,
     stamp: u32,
     /// Room that no playback has reserved.
     pub spare: usize,
@@ -84,6 +84,7 @@ pub(super) struct Runs {
 
 impl Runs {
     pub fn new(budget: usize) -> Self {
+        let (spare, budget) = (budget, budget.next_multiple_of(4));
         Self {
             records: Vec::with_capacity(budget),
             terms: Vec::with_capacity(budget),
@@ -91,20 +92,37 @@ impl Runs {
             named: Vec::with_capacity(budget),
             springs: Slab::with_capacity(budget.min(4096)),
             hooked: Slab::with_capacity(budget),
-            free: Vec::with_capacity(budget),
+            slots: Vacancies::new(budget),
             stamp: 0,
-            spare: budget,
+            spare,
         }
     }
 
     pub fn count(&self) -> usize {
-        self.records.len() - self.free.len()
+        self.slots.taken()
     }
 
     #[inline(always)]
     pub fn fresh_stamp(&mut self) -> u32 {
         self.stamp = self.stamp.wrapping_add(1).max(1);
         self.stamp
+    }
+
+    /// Adds idle slots, as many as are evaluated at a time.
+    #[cold]
+    fn grow(&mut self) {
+        let run = Run {
+            start: 0.0,
+            end: 0.0,
+            state: RunState::Span,
+            op: 0,
+            parent: NONE,
+            links: Links::LOOSE,
+            stamp: 0,
+        };
+        self.records.extend([run; 4]);
+        self.terms.extend([Term::IDLE; 4]);
+        self.shares.extend([Share::NOTHING; 4]);
     }
 
     /// Adds `run` to the list that `first_run` heads, and `share` to its host's if it has one.
@@ -117,15 +135,18 @@ impl Runs {
         mut share: Share,
         heads: &mut [Heads],
     ) -> u32 {
-        let index = self.free.pop().unwrap_or(self.records.len() as u32);
+        let index = self.slots.take();
+        if index as usize == self.records.len() {
+            self.grow();
+        }
         run.stamp = self.fresh_stamp();
         run.links = lead(&mut self.records, first_run, index);
         if let Some(head) = head_of(heads, share.host) {
             share.links = lead(&mut self.shares, head, index);
         }
-        put(&mut self.records, index, run);
-        put(&mut self.terms, index, term);
-        put(&mut self.shares, index, share);
+        self.records[index as usize] = run;
+        self.terms[index as usize] = term;
+        self.shares[index as usize] = share;
         index
     }
 
@@ -137,7 +158,7 @@ impl Runs {
         unlink(&mut self.records, first_run, index);
         self.records[index as usize].stamp = 0;
         self.terms[index as usize].shape = Shape::IDLE;
-        self.free.push(index);
+        self.slots.give_back(index);
     }
 
     /// Gives a new share that can flash a fresh record.
@@ -162,16 +183,6 @@ impl Runs {
             while let Some(share) = self.shares.get_mut(index as usize) {
                 (share.host, index) = (NONE, share.links.next);
             }
-        }
-    }
-
-    /// Once none is live, starts again from the first slot, which keeps neighbours close in memory.
-    pub fn shrink_if_idle(&mut self) {
-        if self.count() == 0 {
-            self.records.clear();
-            self.terms.clear();
-            self.shares.clear();
-            self.free.clear();
         }
     }
 }

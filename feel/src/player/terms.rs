@@ -33,6 +33,17 @@ pub(super) struct Share {
     pub source: u32,
 }
 
+impl Term {
+    pub const IDLE: Self = Self {
+        origin: 0.0,
+        amount: Vec2::ZERO,
+        playback: 0,
+        shape: Shape::IDLE,
+        seed: 0,
+        gain: 1.0,
+    };
+}
+
 impl Share {
     pub const NOTHING: Self =
         Self { value: Vec2::ZERO, links: Links::LOOSE, host: NONE, source: Route::Named as u32 };
@@ -53,8 +64,7 @@ impl Scene {
     /// Brings every share up to its playback's time. Free slots have the idle shape.
     pub(super) fn evaluate_all(&mut self, library: &Library) {
         let (shapes, now, runs) = (&library.shapes[..], &self.playbacks.now[..], &mut self.runs);
-        let (terms, rest) = runs.terms.as_chunks::<4>();
-        let first_of_rest = runs.terms.len() - rest.len();
+        let terms = runs.terms[..runs.slots.reach.next_multiple_of(4)].as_chunks::<4>().0;
         for (group, (terms, shares)) in
             terms.iter().zip(runs.shares.as_chunks_mut::<4>().0).enumerate()
         {
@@ -72,9 +82,6 @@ impl Scene {
                     shares[lane].value *= wave_at(shapes[lane], &terms[lane], times[lane], start);
                 }
             }
-        }
-        for run in first_of_rest..self.runs.terms.len() {
-            self.evaluate(library, run as u32);
         }
     }
 

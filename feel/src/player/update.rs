@@ -118,8 +118,8 @@ impl<'a> Engine<'a> {
             .for_each(|slot| scene.playbacks.timers[slot as usize].pace = 0);
         scene.agenda.began = (scene.agenda.began + real_dt).fract();
         scene.targets.tidy(real_dt);
-        scene.playbacks.shrink_if_idle();
-        scene.runs.shrink_if_idle();
+        scene.playbacks.slots.rewind_if_idle();
+        scene.runs.slots.rewind_if_idle();
     }
 
     /// Ends the spans that are due. Playbacks after `last_serial` were made meanwhile.
@@ -130,7 +130,10 @@ impl<'a> Engine<'a> {
         }
         self.scene.agenda.reached = None;
         if self.scene.last_serial > last_serial {
-            self.scene.playbacks.records.iter_mut().for_each(|playback| playback.newborn = false);
+            let playbacks = &mut self.scene.playbacks;
+            playbacks.records[..playbacks.slots.reach]
+                .iter_mut()
+                .for_each(|playback| playback.newborn = false);
         }
     }
 
@@ -191,8 +194,10 @@ impl<'a> Engine<'a> {
     fn advance_clocks(&mut self) {
         let scene = &mut *self.scene;
         scene.agenda.awake.clear();
-        for (slot, (now, timer)) in
-            scene.playbacks.now.iter_mut().zip(&scene.playbacks.timers).enumerate()
+        for (slot, (now, timer)) in scene.playbacks.now[..scene.playbacks.slots.reach]
+            .iter_mut()
+            .zip(&scene.playbacks.timers)
+            .enumerate()
         {
             *now += scene.time.pace(timer.pace as usize).step(timer.clock) * timer.speed;
             if timer.wake <= timer.horizon(*now) {

@@ -1,13 +1,11 @@
 //! Moving through a program, from one span's end to the start of the next.
 
-use glam::Vec2;
-
 use super::engine::{Cursor, Engine};
 use super::links::Links;
 use super::playbacks::Timer;
 use super::runs::{Run, RunState};
 use super::terms::{Share, Term};
-use crate::compile::{Action, Cycle, Next, OPEN, Op, Program, Shape};
+use crate::compile::{Action, Cycle, Next, OPEN, Op, Program};
 use crate::random::derive;
 
 /// Past this many runs of one loop in one update, the rest are skipped.
@@ -224,14 +222,7 @@ impl<'a> Engine<'a> {
     #[inline(always)]
     pub fn bare_term(&self, at: &Cursor, place: Place) -> Term {
         let seed = self.seed(at, place) as u32;
-        Term {
-            origin: at.time,
-            amount: Vec2::ZERO,
-            playback: at.playback,
-            shape: Shape::IDLE,
-            seed,
-            gain: 1.0,
-        }
+        Term { origin: at.time, playback: at.playback, seed, ..Term::IDLE }
     }
 
     #[inline(never)]
