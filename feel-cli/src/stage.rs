@@ -150,7 +150,7 @@ impl<'a> Stage<'a> {
             callouts: visuals.callouts.live,
             voices: sounds.voices,
             dropped: kit.counts().dropped.total()
-                + (particles.dropped + particles.replaced + particles.effects_lost)
+                + particles.overflow()
                 + (visuals.dropped() + sounds.dropped)
                 + lights.map_or(0, |lights| lights.refused() + lights.stolen()),
         }

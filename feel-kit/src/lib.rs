@@ -38,7 +38,6 @@ pub mod prelude {
     };
 
     pub use crate::Kit;
-    #[allow(unused_imports)]
     pub use crate::{
         drawing::prelude::*, particles::prelude::*, sound::prelude::*, visuals::prelude::*,
     };
