@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use feel_kit::Error;
 use feel_kit::prelude::*;
 
-const BUILT_IN: [(&str, &str); 5] = [
+const BUILT_IN: [(&str, &str); 6] = [
     ("Motion and time", include_str!("../cues/modifiers.json")),
     ("Filters and lights", include_str!("../cues/filters.json")),
     ("Callouts and trails", include_str!("../cues/visuals.json")),
     ("Particles", include_str!("../cues/particles.json")),
+    ("Flipbooks", include_str!("../cues/flipbook.json")),
     ("Sound", include_str!("../cues/sound.json")),
 ];
 

@@ -1,6 +1,8 @@
 //! The `feel` command.
 
 mod check;
+mod import;
+mod pack;
 mod reference;
 mod render;
 mod stage;
@@ -14,7 +16,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use feel_kit::Kit;
 
-/// Checks, traces and renders cue files. Exits with 1 for bad input and 2 for bad usage.
+/// Checks, traces, renders and imports cue files. Exits with 1 for bad input and 2 for bad usage.
 #[derive(Parser)]
 #[command(name = "feel", version)]
 struct Arguments {
@@ -47,6 +49,10 @@ enum Command {
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
     },
+    /// Converts another tool's effect file to a cue file that plays the same
+    Import(import::Arguments),
+    /// Realigns a sprite sheet and turns its black clear
+    Pack(pack::Arguments),
 }
 
 /// Why a command fails.
@@ -74,6 +80,8 @@ fn run(command: Command) -> Result<(), Failure> {
     let mut out = BufWriter::new(io::stdout().lock());
     match command {
         Command::Check { files } => check::run(&files, &mut out)?,
+        Command::Import(arguments) => import::run(arguments, &mut out)?,
+        Command::Pack(arguments) => pack::run(&arguments, &mut out)?,
         Command::Schema => {
             writeln!(out, "{:#}", feel_kit::feel::file::schema(Kit::headless().registry()))?
         }

@@ -1,13 +1,17 @@
 //! Loading cue files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use feel::{CueId, Error, Player};
 
 use crate::Kit;
+#[cfg(feature = "import")]
+use crate::importing::load_bytes;
 
 impl Kit {
     /// Loads a cue file, whole or not at all, and gives its cues in order.
+    ///
+    /// With the `import` feature, it may also be another tool's effect file.
     ///
     /// With the `hot-reload` feature, [`update`](Self::update) loads it again whenever it is saved.
     /// A bad edit is reported, and leaves the last good cues playing.
@@ -15,7 +19,7 @@ impl Kit {
         #[cfg(feature = "hot-reload")]
         return self.watcher.load(path.as_ref(), &mut self.player);
         #[cfg(not(feature = "hot-reload"))]
-        load_file(path.as_ref(), &mut self.player)
+        load_file(path.as_ref(), &mut self.player, &mut Vec::new())
     }
 
     /// As [`load`](Self::load), through macroquad's file loading, which also works on the web and
@@ -27,7 +31,18 @@ impl Kit {
             }
             other => Error::in_file(path, other),
         })?;
-        self.player.load_bytes(path, &bytes)
+        #[cfg(feature = "import")]
+        let cues = self.fetch_and_load(path, &bytes).await?;
+        #[cfg(not(feature = "import"))]
+        let cues = self.player.load_bytes(path, &bytes)?;
+        self.fetch_sounds().await?;
+        Ok(cues)
+    }
+
+    /// As [`load`](Self::load), for bytes at hand. `path` names them in errors, and is where
+    /// other files are looked for from. A format with no names of its own takes its stem.
+    pub fn load_bytes(&mut self, path: &str, bytes: &[u8]) -> Result<Vec<CueId>, Error> {
+        load_bytes(path, bytes, &mut self.player, &mut Vec::new())
     }
 
     /// What is wrong with each watched file whose last save did not load.
@@ -37,6 +52,21 @@ impl Kit {
     }
 }
 
-pub(crate) fn load_file(path: &Path, player: &mut Player) -> Result<Vec<CueId>, Error> {
-    player.load_bytes(&path.display().to_string(), &feel::file::read_bytes(path)?)
+/// Adds the other files that it draws on to `others`.
+pub(crate) fn load_file(
+    path: &Path,
+    player: &mut Player,
+    others: &mut Vec<PathBuf>,
+) -> Result<Vec<CueId>, Error> {
+    load_bytes(&path.display().to_string(), &feel::file::read_bytes(path)?, player, others)
+}
+
+#[cfg(not(feature = "import"))]
+fn load_bytes(
+    source: &str,
+    bytes: &[u8],
+    player: &mut Player,
+    _: &mut Vec<PathBuf>,
+) -> Result<Vec<CueId>, Error> {
+    player.load_bytes(source, bytes)
 }

@@ -43,6 +43,8 @@ impl Kit {
         crate::visuals::install(&mut player, headless);
         crate::particles::install(&mut player, headless);
         crate::sound::install(&mut player, headless);
+        #[cfg(feature = "import")]
+        crate::importing::install(&mut player);
         // A browser has no standard error.
         #[cfg(target_arch = "wasm32")]
         player.set_reporter(|line| macroquad::logging::warn!("feel: {}", line));

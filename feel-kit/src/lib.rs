@@ -9,6 +9,8 @@
 
 mod drawing;
 mod files;
+#[cfg(feature = "import")]
+mod importing;
 mod kit;
 mod particles;
 mod sound;
@@ -18,6 +20,8 @@ mod watch;
 
 pub use feel::{self, Error, Player};
 pub use feel_audio as audio;
+#[cfg(feature = "import")]
+pub use feel_import as import;
 pub use feel_particles;
 pub use feel_render as render;
 pub use kit::Kit;

@@ -18,6 +18,8 @@ pub(crate) struct Watcher {
 struct Watched {
     path: PathBuf,
     stamp: Stamp,
+    /// The files that it draws on, such as images and a manifest's bundles.
+    others: Vec<(PathBuf, Stamp)>,
     error: Option<Error>,
 }
 
@@ -33,9 +35,14 @@ impl Watcher {
     /// Loads a file and watches it, even if it is broken now, so that mending it is enough.
     pub fn load(&mut self, path: &Path, player: &mut Player) -> Result<Vec<CueId>, Error> {
         // The stamp comes first, so that a save during the read is seen next time.
-        let stamp = stamp_of(path);
-        let loaded = load_file(path, player);
-        let watched = Watched { path: path.to_owned(), stamp, error: loaded.clone().err() };
+        let mut watched = Watched {
+            path: path.to_owned(),
+            stamp: stamp_of(path),
+            others: Vec::new(),
+            error: None,
+        };
+        let loaded = watched.load(player);
+        watched.error = loaded.clone().err();
         match self.files.iter_mut().find(|known| known.path == path) {
             Some(known) => *known = watched,
             None => self.files.push(watched),
@@ -51,8 +58,7 @@ impl Watcher {
         self.since_last_look = 0.0;
         let mut any_loaded = false;
         for file in &mut self.files {
-            let stamp = stamp_of(&file.path);
-            if std::mem::replace(&mut file.stamp, stamp) != stamp {
+            if file.has_changed() {
                 any_loaded |= file.reload(player);
             }
         }
@@ -70,8 +76,24 @@ impl Watcher {
 }
 
 impl Watched {
+    fn has_changed(&mut self) -> bool {
+        let others = self.others.iter_mut().map(|(path, known)| (&*path, known));
+        let all = others.chain([(&self.path, &mut self.stamp)]);
+        all.fold(false, |changed, (path, known)| {
+            let stamp = stamp_of(path);
+            changed | (std::mem::replace(known, stamp) != stamp)
+        })
+    }
+
+    fn load(&mut self, player: &mut Player) -> Result<Vec<CueId>, Error> {
+        let mut others = Vec::new();
+        let loaded = load_file(&self.path, player, &mut others);
+        self.others = others.iter().map(|path| (path.clone(), stamp_of(path))).collect();
+        loaded
+    }
+
     fn reload(&mut self, player: &mut Player) -> bool {
-        let error = load_file(&self.path, player).err();
+        let error = self.load(player).err();
         if let Some(error) = error.as_ref().filter(|error| Some(*error) != self.error.as_ref()) {
             player.report(&format!("{error} (the cues loaded before stay)"));
         }

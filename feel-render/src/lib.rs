@@ -12,6 +12,7 @@ pub mod leaves;
 pub mod lights;
 pub mod visuals;
 
+mod flipbook;
 mod modifiers;
 mod sprite;
 
@@ -33,7 +34,7 @@ pub fn install(player: &mut Player) {
     registry.add::<Opacity>().add::<Blink>();
     registry.add::<CameraShake>().add::<CameraRotation>().add::<CameraZoom>();
     registry.add::<Trauma>().add::<Impulse>();
-    registry.add::<Light>();
+    registry.add::<Light>().add::<Flipbook>();
     filters::install(player);
     player.add_service(lights::Lights::default());
 }
