@@ -1,8 +1,8 @@
 //! The `images` section of a cue file.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
@@ -12,6 +12,9 @@ use feel_render::draw::{Canvas, Image, TextureId};
 
 use crate::paths::{folder_of, inside, read_within};
 use crate::pixels::{self, BLACK_LEVEL, Format};
+
+/// The most pixels in all of one player's `images`: two of the largest.
+const MAX_PIXELS: usize = 2 * pixels::MAX_SIDE * pixels::MAX_SIDE;
 
 record! {
     /// A PNG, JPEG or TIFF picture that cues can name. One that cannot be read is reported, and a
@@ -53,16 +56,22 @@ impl ImageFile {
         (!self.source.is_empty() && !self.source.starts_with("data:")).then(|| inside(&self.source))
     }
 
-    /// The bytes of the file that it names, if it names one.
-    fn read(&self, cue_file: Option<&str>) -> Option<Result<Vec<u8>, String>> {
-        let (folder, path) = (folder_of(cue_file.unwrap_or_default()), self.path()?.ok()?);
-        let read = read_within(folder, &folder.join(path));
-        Some(read.and_then(|bytes| bytes.ok_or_else(|| "is not found".into())))
+    fn version(&self, folder: &Path) -> Version {
+        let metadata = self.path().and_then(|path| folder.join(path.ok()?).metadata().ok());
+        let stamp = metadata.and_then(|file| Some((file.modified().ok()?, file.len())));
+        (self.source.as_ptr().addr(), self.key_black, stamp)
     }
 
-    fn decode(&self, read: Option<Result<Vec<u8>, String>>) -> Result<Picture, String> {
-        let embedded = || from_base64(self.source.split_once("base64,").unwrap_or_default().1);
-        let mut picture = pixels::decode(&read.unwrap_or_else(embedded)?)?;
+    /// Fails if it has more pixels than there is `room` for.
+    fn decode(&self, folder: &Path, room: usize) -> Result<Picture, String> {
+        let bytes = match self.path() {
+            Some(Ok(path)) => read_within(folder, &folder.join(path))?.ok_or("is not found")?,
+            _ => from_base64(self.source.split_once("base64,").unwrap_or_default().1)?,
+        };
+        if pixels::measure(&bytes)?.iter().product::<usize>() > room {
+            return Err(format!("is past the limit of {MAX_PIXELS} pixels for all images"));
+        }
+        let mut picture = pixels::decode(&bytes)?;
         if self.key_black && pixels::is_opaque(&picture) {
             pixels::key_black(&mut picture, BLACK_LEVEL, 1.0);
         }
@@ -90,31 +99,47 @@ pub fn image_paths(player: &Player, source: &str) -> Vec<PathBuf> {
     own.filter_map(|(image, _)| Some(folder_of(source).join(image.path()?.ok()?))).collect()
 }
 
+/// Tells one definition from the next without reading megabytes at every `define`: where its text
+/// lies, which a new one cannot share with the one that it replaces, its key, and its file's stamp.
+type Version = (usize, bool, Option<(SystemTime, u64)>);
+
+#[derive(Clone, Copy)]
+struct Made {
+    version: Version,
+    texture: TextureId,
+    pixels: usize,
+}
+
 /// Keeps the canvas's pictures up with the definitions.
 #[derive(Default)]
 struct Images {
-    /// A hash of what each was made from, and its texture.
-    made: HashMap<NameId, (u64, TextureId)>,
-    hasher: RandomState,
+    made: HashMap<NameId, Made>,
+    pixels: usize,
 }
 
 impl Service for Images {
     fn redefined(&mut self, player: &mut Player) {
-        for name in Vec::from_iter(player.asset_names::<ImageFile>().cloned()) {
-            self.refresh(&name, player);
-        }
+        let names = Vec::from_iter(player.asset_names::<ImageFile>().cloned());
+        // A dropped definition's address can be used again, so it must match nothing.
+        let defined = HashSet::<NameId>::from_iter(names.iter().map(Name::id));
+        let dropped = self.made.iter_mut().filter(|(name, _)| !defined.contains(name));
+        dropped.for_each(|(_, made)| made.version.0 = 0);
+        names.iter().for_each(|name| self.refresh(name, player));
     }
 }
 
 impl Images {
     fn refresh(&mut self, name: &Name, player: &mut Player) {
         let Some((image, source)) = player.asset::<ImageFile>(name) else { return };
-        let (read, made) = (image.read(source), self.made.get(&name.id()).copied());
-        let hash = self.hasher.hash_one((&image.source, image.key_black, &read));
-        if made.is_some_and(|(known, _)| known == hash) {
+        let (folder, made) =
+            (folder_of(source.unwrap_or_default()), self.made.get(&name.id()).copied());
+        let version = image.version(folder);
+        if made.is_some_and(|made| made.version == version) {
             return;
         }
-        let decoded = (!image.source.is_empty()).then(|| image.decode(read)).transpose();
+        let others = self.pixels - made.map_or(0, |made| made.pixels);
+        let room = MAX_PIXELS.saturating_sub(others);
+        let decoded = (!image.source.is_empty()).then(|| image.decode(folder, room)).transpose();
         let decoded = decoded.map_err(|why| {
             let message = format!(
                 "a soft disc stands in for the image `{}`, which {why}",
@@ -132,11 +157,13 @@ impl Images {
             return;
         }
         let picture = Picture { crisp, ..decoded.unwrap_or_else(soft_disc) };
-        let texture = made.map_or_else(|| canvas.new_texture(), |(_, texture)| texture);
+        let texture = made.map_or_else(|| canvas.new_texture(), |made| made.texture);
+        let pixels = picture.bytes.len() / 4;
         let size = feel::vec2(picture.width.into(), picture.height.into());
         canvas.replace_picture(texture, picture);
         canvas.name_image(name.as_str(), Image::whole(texture, size));
-        self.made.insert(name.id(), (hash, texture));
+        self.made.insert(name.id(), Made { version, texture, pixels });
+        self.pixels = others + pixels;
     }
 }
 

@@ -133,7 +133,7 @@ impl Importer {
             flipbook::translate(json, &mut job)
         } else if has(&macroquad::TELLING_KEYS) {
             macroquad::translate(json, &mut job)
-        } else if has(&["name"]) || json.is_array() {
+        } else if has(&recipe::TELLING_KEYS) || json.is_array() {
             recipe::check_size(source, bytes.len())?;
             recipe::translate(json, &mut job)
         } else if has(&re2d::TELLING_KEYS) {

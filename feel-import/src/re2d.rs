@@ -183,12 +183,16 @@ fn particles(fields: &Fields, left: &mut i64, importer: &Importer) -> Result<Jso
     let mode = fields.choice("mode", &MODES)?.unwrap_or("billboard");
     let collision = fields.choice("collision", &["none", "floor", "wall", "bounce", "despawn"])?;
     let ([size, end_size], blend) = (sizes(fields, 4.0)?, blend(fields, "masked")?);
-    let is_dot = blend == "cutout" || size.max(end_size) <= LARGEST_DOT;
+    let image = match blend {
+        _ if blend == "cutout" || size.max(end_size) <= LARGEST_DOT => "builtin:disc",
+        "alpha" => "builtin:smoke",
+        _ => "builtin:soft_disc",
+    };
     let mut particle = json!({
         "life": fields.number("life", 0.5, POSITIVE)?, "size": size,
         "end_size": (end_size != size).then_some(end_size),
         "color": color(fields)?, "alpha_curve": alphas(fields)?, "blend": blend,
-        "image": if is_dot { "builtin:disc" } else { "builtin:soft_disc" },
+        "image": image,
         "mode": if mode == "screen" { "billboard" } else { mode }, "spread": 0,
         "drag": fields.number("drag", 0.0, ANY)?.clamp(0.0, 32.0),
         "collision": collision, "bounce": fields.number("bounce", 0.0, UNIT)?, "friction": 0,

@@ -10,6 +10,10 @@ use crate::fields::{ANY, Fields, NON_NEGATIVE, Notes, POSITIVE, UNIT};
 use crate::fields::{each, number, object, one_or_each};
 use crate::job::Job;
 
+/// A recipe has a `name`. The rest tell one that lacks it from a Re2D bundle.
+pub(crate) const TELLING_KEYS: [&str; 7] =
+    ["name", "sprite", "shakeTime", "lightTime", "lightRadius", "postTime", "slowMotion"];
+
 const MAX_BYTES: usize = 128 << 10;
 const MAX_RECIPES: usize = 64;
 const MAX_GROUPS: usize = 8;

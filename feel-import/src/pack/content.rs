@@ -16,6 +16,9 @@ const FAINT_THRESHOLD: u8 = 3;
 /// A blob of at most this many pixels is a speck, unless the frame is made of such.
 const LARGEST_SPECK: usize = 16;
 
+/// A faint patch of up to this many pixels may be one block of a JPEG, and not a frame.
+const JPEG_BLOCK: usize = 64;
+
 /// A speck dimmer than this is taken for compression noise.
 const BRIGHTEST_NOISE: u8 = 64;
 
@@ -32,6 +35,28 @@ struct Run {
 struct Blob {
     pixels: usize,
     peak: u8,
+    /// The sum of its brightness.
+    mass: usize,
+}
+
+impl Blob {
+    fn of(levels: &[u8]) -> Self {
+        let mass = levels.iter().map(|level| u32::from(*level)).sum::<u32>() as usize;
+        Self { pixels: levels.len(), peak: levels.iter().copied().fold(0, u8::max), mass }
+    }
+
+    fn join(self, other: Self) -> Self {
+        Self {
+            pixels: self.pixels + other.pixels,
+            peak: self.peak.max(other.peak),
+            mass: self.mass + other.mass,
+        }
+    }
+
+    /// Compression gives a speck a wide halo, but little brightness to it.
+    fn is_speck(self) -> bool {
+        self.pixels <= LARGEST_SPECK || self.mass <= 8 * usize::from(self.peak)
+    }
 }
 
 struct Blobs {
@@ -95,6 +120,9 @@ impl Content {
         let mut cells = vec![[Tally::default(), Tally::default()]; columns * (cuts[1].len() - 1)];
         let cell_at = |axis: usize, pixel| cuts[axis].partition_point(|cut| *cut <= pixel) - 1;
         for (index, run) in self.blobs.runs.iter().enumerate() {
+            if self.blobs.is_speck(run) && self.blobs.totals[run.parent].peak < BRIGHTEST_NOISE {
+                continue;
+            }
             let first_cell = cell_at(1, run.row) * columns;
             for column in cell_at(0, run.columns.start)..=cell_at(0, run.columns.end - 1) {
                 let part = run.columns.start.max(cuts[0][column])
@@ -106,18 +134,17 @@ impl Content {
         }
         let last_solid = cells.iter().rposition(|[large, _]| large.pixels > 0);
         let frame = |(index, [mut large, specks]): (usize, [Tally; 2])| {
-            let are_sparks = specks.blobs >= 6 && specks.pixels * 10 > large.pixels;
+            let is_inner = last_solid.is_none_or(|last| index < last);
+            let is_past_end = last_solid.is_some_and(|last| index > last);
+            let are_sparks = specks.blobs >= (if is_past_end { 12 } else { 6 })
+                && specks.pixels * 10 > large.pixels;
             if let Some(area) = specks.area.as_ref().filter(|_| are_sparks) {
                 large.add(area);
             }
             let [column, row] = [index % columns, index / columns];
             let cell = [cuts[0][column]..cuts[0][column + 1], cuts[1][row]..cuts[1][row + 1]];
             // Before the end, a lone speck is a frame that has only just begun.
-            let is_inner = last_solid.is_none_or(|last| index < last);
-            large
-                .area
-                .or_else(|| self.faint(&cell, specks.blobs))
-                .or(specks.area.filter(|_| is_inner))
+            large.area.or_else(|| self.faint(&cell)).or(specks.area.filter(|_| is_inner))
         };
         cells.into_iter().enumerate().map(frame).collect()
     }
@@ -139,14 +166,10 @@ impl Content {
         })
     }
 
-    /// Compression smears each of `specks` over as much as a block of 16 pixels each way.
-    fn faint(&self, cell: &Area, specks: usize) -> Option<Area> {
+    fn faint(&self, cell: &Area) -> Option<Area> {
         let blobs =
             Blobs::find(&self.brightness, self.size[0], cell, self.background + FAINT_THRESHOLD);
-        let is_haze = |run: &&Run| {
-            let blob = blobs.totals[run.parent];
-            specks == 0 || blob.peak < BRIGHTEST_NOISE && blob.pixels > 100 || blob.pixels > 256
-        };
+        let is_haze = |run: &&Run| blobs.totals[run.parent].pixels > JPEG_BLOCK;
         let mut tally = Tally::default();
         blobs
             .large()
@@ -192,10 +215,7 @@ impl Blobs {
                     .map_or(line.len(), |length| start + length);
                 let index = runs.len();
                 runs.push(Run { row, columns: start..end, parent: index });
-                totals.push(Blob {
-                    pixels: end - start,
-                    peak: line[start..end].iter().copied().fold(0, u8::max),
-                });
+                totals.push(Blob::of(&line[start..end]));
                 above.start += runs[above.clone()].partition_point(|run| run.columns.end < start);
                 for other in above.clone() {
                     if runs[other].columns.start > end {
@@ -211,16 +231,13 @@ impl Blobs {
             let first = runs[runs[index].parent].parent;
             runs[index].parent = first;
             let own = std::mem::take(&mut totals[index]);
-            totals[first] = Blob {
-                pixels: totals[first].pixels + own.pixels,
-                peak: totals[first].peak.max(own.peak),
-            };
+            totals[first] = totals[first].join(own);
         }
         Self { runs, totals }
     }
 
     fn is_speck(&self, run: &Run) -> bool {
-        self.totals[run.parent].pixels <= LARGEST_SPECK
+        self.totals[run.parent].is_speck()
     }
 
     fn large(&self) -> impl Iterator<Item = &Run> {

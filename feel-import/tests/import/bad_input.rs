@@ -14,6 +14,7 @@ fn a_refusal_names_its_cause() {
         (recipe("spark", "sprak"), "`sprak` is not one of"),
         (recipe("0.8, 0.3", "204, 77"), "color[1]"),
         (recipe("480", "1e999"), "speed"),
+        (recipe("\"name\"", "\"title\""), "name: is required"),
         (recipe("cleave", ""), "name: is required"),
         (recipe("\n}", "}") + &" ".repeat(128 << 10), "128 KiB"),
         (r#"[{"name": "a"}, {"name": "a"}]"#.into(), "given twice"),

@@ -3,8 +3,9 @@
 use std::io::Write;
 
 use base64::Engine;
-use feel::{Category, Name, Vec2, at, vec2};
-use feel_import::{GooUnits, View, recipe};
+use feel::{Category, CueFile, Name, Vec2, at, vec2};
+use feel_import::pixels::{Picture, encode};
+use feel_import::{GooUnits, ImageFile, View, recipe};
 use feel_particles::{Emitter, Particle};
 use feel_render::draw::{Canvas, Geometry};
 use feel_render::visuals::VisualCounts;
@@ -163,6 +164,20 @@ fn a_goo_mod_finds_its_images_and_stands_in_for_the_games() {
         ["MIST_A", "MIST_B"].map(|id| image_size(&mut rig, id)),
         [vec2(80.0, 40.0), vec2(64.0, 64.0)]
     );
+}
+
+#[test]
+fn an_image_follows_its_definition_through_replacement_and_removal() {
+    let mut rig = Rig::new();
+    for width in 1..20 {
+        let png = encode(&Picture::paint(width, 1, false, |_| feel::Rgba::WHITE)).unwrap();
+        let image = (Name::new("a"), ImageFile::embedding(&png).into());
+        rig.player.load_cues("f", &CueFile { cues: vec![], assets: vec![image] }).unwrap();
+        assert_eq!(image_size(&mut rig, "a").x, f32::from(width));
+        if width % 3 == 0 {
+            rig.player.load_cues("f", &CueFile::default()).unwrap();
+        }
+    }
 }
 
 #[test]

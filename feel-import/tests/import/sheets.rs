@@ -74,6 +74,7 @@ fn measure(packed: &Packed, frame: usize) -> (Vec2, f32) {
 fn every_frame_is_found_in_order_whole_and_centred() {
     for (seed, (grid, frames)) in
         [([5, 6], 30), ([5, 5], 23), ([8, 4], 32), ([2, 2], 4), ([4, 4], 12), ([6, 1], 6)]
+            .repeat(2)
             .into_iter()
             .enumerate()
     {
