@@ -11,14 +11,14 @@ use feel_kit::Kit;
 use macroquad::prelude::Conf;
 
 use self::output::Output;
-use self::scene::{Scene, with_floor};
+use self::scene::Scene;
 use crate::Failure;
 use crate::stage::{Script, Stage};
 
 pub fn run(script: Script, path: &Path) -> Result<(), Failure> {
     // A first run with no window finds bad input, and how many frames there are.
     let mut rehearsal = Stage::new(&script, |settings| {
-        let mut kit = with_floor(Kit::headless_with(settings)?);
+        let mut kit = Kit::headless_with(settings)?;
         kit.set_reporter(|_| {});
         Ok(kit)
     })?;
@@ -53,7 +53,7 @@ pub fn run(script: Script, path: &Path) -> Result<(), Failure> {
 }
 
 fn film(script: &Script, mut output: Output) -> Result<(), Failure> {
-    let mut stage = Stage::new(script, |settings| Kit::with_settings(settings).map(with_floor))?;
+    let mut stage = Stage::new(script, Kit::with_settings)?;
     let scene = Scene::new(&mut stage.kit);
     loop {
         // Every frame is drawn, since afterimages copy what was drawn last.

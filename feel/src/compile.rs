@@ -19,4 +19,4 @@ pub(crate) use lasting::Lasting;
 pub(crate) use program::{
     Action, CallHook, Choice, Cycle, Hooked, Next, OPEN, Op, Program, Scope, Stagger, TimeAction,
 };
-pub(crate) use shape::{Route, Shape};
+pub(crate) use shape::{Route, Shape, bounded};

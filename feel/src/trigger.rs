@@ -189,6 +189,12 @@ impl Trigger {
     #[inline]
     pub(crate) fn fault(&self) -> Option<&'static str> {
         let Cause { position, direction, value, size, .. } = self.cause;
+        // One test passes nearly every play: a sum that is finite has only finite parts.
+        let parts = position.unwrap_or(Vec2::ZERO) + direction + value;
+        let is_usual = self.intensity.is_none() & self.duration.is_none() & (size == 1.0);
+        if is_usual & (parts.x + parts.y).is_finite() {
+            return None;
+        }
         let refused = |number: Option<f32>| number.is_some_and(|n| !Limits::NON_NEGATIVE.allow(n));
         if position.is_some_and(|position| !position.is_finite()) {
             Some("its position is not finite")

@@ -16,12 +16,6 @@ const LAMPS: [(f32, f32, u32); 5] = [
     (-45.0, -125.0, 0xffffff),
 ];
 
-/// Gives particles the floor to land on.
-pub fn with_floor(mut kit: Kit) -> Kit {
-    kit.set_collider(FloorLine(FLOOR));
-    kit
-}
-
 pub struct Scene {
     canvas: RenderTarget,
     character: Texture2D,

@@ -3,11 +3,13 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use glam::{Vec2, vec2};
 use wide::f32x4;
 
 use super::Property;
 use crate::curve::table::{Curve, Formula, Tables};
 use crate::curve::wave::Wave;
+use crate::describe::MAX_MAGNITUDE;
 
 /// An envelope, ready to evaluate. The most used fields come first.
 #[repr(C)]
@@ -84,6 +86,20 @@ impl Route {
         }
     }
 
+    /// What turns an authored offset, an angle and anything else into the world's units and axes,
+    /// for a play and target of this `size`.
+    #[inline(always)]
+    pub fn units(space: &crate::Space, size: f32) -> [Vec2; 3] {
+        let (length, down) = (space.unit() * size, space.down());
+        [bounded(vec2(length, length * down)), Vec2::splat(down), Vec2::ONE]
+    }
+
+    /// This route's among the [units](Self::units).
+    #[inline(always)]
+    pub fn unit(self, units: &[Vec2; 3]) -> Vec2 {
+        units[(self as usize).min(2)]
+    }
+
     /// Whether it can change brightness, and so has a colour and a gate.
     #[inline(always)]
     pub fn can_flash(self) -> bool {
@@ -123,4 +139,14 @@ impl Route {
         ];
         &LANES[number as usize & 7]
     }
+}
+
+/// Keeps products of large arguments finite. NaN, from 0 times infinity, becomes the bound too.
+#[inline(always)]
+pub(crate) fn bounded(amount: Vec2) -> Vec2 {
+    let bound = |part: f32| {
+        let part = if part < MAX_MAGNITUDE { part } else { MAX_MAGNITUDE };
+        if part > -MAX_MAGNITUDE { part } else { -MAX_MAGNITUDE }
+    };
+    vec2(bound(amount.x), bound(amount.y))
 }

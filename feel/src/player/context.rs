@@ -6,11 +6,11 @@ use std::hash::Hash;
 use glam::Vec2;
 
 use super::engine::{Command, Cursor, Scene};
-use super::leaves::bounded;
 use super::targets::WORLD;
 use super::walk::Place;
 use super::{Event, EventKind, Handle, Pose, Service};
 use crate::compile::OPEN;
+use crate::compile::bounded;
 use crate::describe::Bindable;
 use crate::library::Library;
 use crate::time::Time;

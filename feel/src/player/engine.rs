@@ -167,14 +167,7 @@ impl Scene {
     #[inline(always)]
     pub fn event_of(&self, playback: u32, kind: EventKind) -> Event {
         let Playback { handle, cause, owner, .. } = &self.playbacks[playback];
-        Event {
-            kind,
-            handle: *handle,
-            owner: Some(cause.owner).filter(|owner| *owner != Target::WORLD),
-            position: cause.position.unwrap_or(self.targets.records[*owner as usize].position),
-            value: cause.value,
-            tag: cause.tag,
-        }
+        Event::of(kind, *handle, cause, self.targets.records[*owner as usize].position)
     }
 
     #[inline(always)]

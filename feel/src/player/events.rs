@@ -56,6 +56,25 @@ pub struct Withheld {
 }
 
 impl Event {
+    /// `placed` is where the owner is.
+    #[inline(always)]
+    pub(super) fn of(
+        kind: EventKind,
+        handle: Handle,
+        cause: &crate::trigger::Cause,
+        placed: Vec2,
+    ) -> Self {
+        let owner = Some(cause.owner).filter(|owner| *owner != Target::WORLD);
+        Self {
+            kind,
+            handle,
+            owner,
+            position: cause.position.unwrap_or(placed),
+            value: cause.value,
+            tag: cause.tag,
+        }
+    }
+
     /// The cue that was played.
     pub fn cue(&self) -> CueId {
         self.handle.cue()

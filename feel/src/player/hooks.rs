@@ -63,7 +63,9 @@ impl<'a> Engine<'a> {
             return None;
         }
         let gain = self.scene.runs.terms[run as usize].amount;
-        self.scene.set_amount(self.library, run, Vec2::ZERO);
+        if hooked.binding.is_some() {
+            self.scene.set_amount(self.library, run, Vec2::ZERO);
+        }
         let rng = Rng::new(self.seed(at, place));
         let index = self.scene.runs.hooked.insert(HookRun {
             key: 0,

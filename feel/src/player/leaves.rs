@@ -1,14 +1,15 @@
 //! Starting the built-in kinds of leaf: envelopes, calls and time requests.
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
-use super::engine::{Cursor, Engine};
-use super::runs::RunState;
+use super::engine::{Cursor, Engine, Scene};
+use super::links::NONE;
+use super::runs::{Run, RunState};
 use super::targets::WORLD;
 use super::terms::{Share, Term};
 use super::walk::{Onward, Place};
 use super::{Context, EventKind, Withheld};
-use crate::compile::{Action, Binding, CallHook, Cycle, Next, OPEN, Route, TimeAction};
+use crate::compile::{Action, Binding, CallHook, Cycle, Next, OPEN, Route, TimeAction, bounded};
 use crate::describe::{Checker, Closure, Field, Limits, MAX_MAGNITUDE};
 use crate::time::{freeze_for, scale_by};
 use crate::{Category, Name, Property, Rng};
@@ -117,15 +118,7 @@ impl<'a> Engine<'a> {
         }
         let size =
             scene.playbacks[at.playback].cause.size * scene.targets.records[host as usize].size;
-        let (length, down) = (scene.space.unit() * size, scene.space.down());
-        Some(bounded(
-            amount
-                * match binding.route {
-                    Route::Position => vec2(length, length * down),
-                    Route::Rotation => Vec2::splat(down),
-                    _ => Vec2::ONE,
-                },
-        ))
+        Some(bounded(amount) * binding.route.unit(&Route::units(&scene.space, size)))
     }
 
     /// Adds a run that contributes to `host`.
@@ -161,14 +154,7 @@ impl<'a> Engine<'a> {
             source: scene.source_at(at.playback, place) << 3 | binding.route as u32,
             ..Share::NOTHING
         };
-        // An envelope that begins just now, as most do, is at a level that is known already.
-        let known =
-            binding.first_level.filter(|_| origin == scene.playbacks.now[at.playback as usize]);
-        let value = amount * (term.gain * known.unwrap_or(0.0));
-        let run = self.add_run_with(at, place, state, term, Share { value, ..share });
-        if known.is_some() {
-            return run;
-        }
+        let run = self.add_run_with(at, place, state, term, share);
         if binding.route.can_flash() {
             self.scene.runs.name(run);
             self.paint(at, place, binding, run);
@@ -322,12 +308,61 @@ impl<'a> Engine<'a> {
     }
 }
 
-/// Keeps products of large arguments finite. NaN, from 0 times infinity, becomes the bound too.
-#[inline(always)]
-pub(super) fn bounded(amount: Vec2) -> Vec2 {
-    let bound = |part: f32| {
-        let part = if part < MAX_MAGNITUDE { part } else { MAX_MAGNITUDE };
-        if part > -MAX_MAGNITUDE { part } else { -MAX_MAGNITUDE }
-    };
-    vec2(bound(amount.x), bound(amount.y))
+impl Scene {
+    /// Starts the leading `branches` that are [plain](Binding::plain), and gives the rest.
+    ///
+    /// Most plays are a few of these side by side. Looking up their playback and owner once, and
+    /// not for each, takes a third of the instructions.
+    #[inline(never)]
+    pub(super) fn start_plain<'b>(
+        &mut self,
+        at: &Cursor,
+        branches: &'b [u32],
+        parent: u32,
+    ) -> &'b [u32] {
+        let Scene { playbacks, runs, targets, space, comfort, agenda, carried, .. } = self;
+        let playback = &mut playbacks.records[at.playback as usize];
+        let is_usual = !(playback.instant | playback.halted)
+            && playback.withheld.is_empty()
+            && playback.owner != WORLD;
+        if !is_usual || parent != NONE || agenda.is_open() || !carried.is_empty() {
+            return branches;
+        }
+        let size = playback.cause.size * targets.records[playback.owner as usize].size;
+        let units = Route::units(space, size);
+        let (heads, mut wake) = (&mut targets.heads[..], f64::INFINITY);
+        let mut rest = branches;
+        while let [index, later @ ..] = rest
+            && let op = &at.program.ops[*index as usize]
+            && let Action::Envelope(binding) = &op.action
+            && let Some((amount, level)) = binding.plain
+        {
+            let (amount, end) = (amount * binding.route.unit(&units), at.time + op.seconds);
+            let gain =
+                playback.intensity * op.category.map_or(1.0, |category| comfort[category as usize]);
+            let run =
+                Run { start: at.time, end, state: RunState::LastSpan, op: *index, ..Run::IDLE };
+            let term = Term {
+                origin: at.time,
+                amount,
+                playback: at.playback,
+                shape: binding.shape_ids[0],
+                seed: 0,
+                gain,
+            };
+            let source = at.playback << 3 | binding.route as u32;
+            let share = Share {
+                value: amount * (gain * level),
+                host: 2 * playback.owner,
+                source,
+                ..Share::NOTHING
+            };
+            runs.add(run, &mut playback.first_run, term, share, heads);
+            wake = if end < wake { end } else { wake };
+            rest = later;
+        }
+        let timer = &mut playbacks.timers[at.playback as usize];
+        timer.wake = if wake < timer.wake { wake } else { timer.wake };
+        rest
+    }
 }

@@ -3,6 +3,7 @@
 use super::engine::{Cursor, Engine, Scene};
 use super::links::{NONE, lead};
 use super::playbacks::{Playback, Timer};
+use super::targets::Record;
 use super::{Event, EventKind, Handle, Refusal};
 use crate::compile::{Next, OPEN, Program};
 use crate::describe::Limits;
@@ -11,7 +12,7 @@ use crate::library::Library;
 use crate::name::suggestion;
 use crate::random::derive;
 use crate::trigger::{Cause, Extra};
-use crate::{Clock, CueId, NameId, Overlap, Rng, Target, Trigger};
+use crate::{Clock, CueId, NameId, Overlap, Rng, Trigger};
 
 impl Engine<'_> {
     /// `name` is how the game named the cue, if not by its id.
@@ -85,8 +86,10 @@ impl Engine<'_> {
         if !self.has_room(program.width) {
             self.make_room(program)?;
         }
-        let cooldown = (cue, NONE, self.scene.targets.slot(owner));
-        if cools && !self.scene.start_cooldown(cooldown, options.cooldown.into(), options.clock) {
+        if cools
+            && let cooldown = (cue, NONE, self.scene.targets.slot(owner))
+            && !self.scene.start_cooldown(cooldown, options.cooldown.into(), options.clock)
+        {
             self.over_budget();
             return Err(Refusal::Budget);
         }
@@ -96,24 +99,9 @@ impl Engine<'_> {
         }
 
         let extras = if trigger.extras.is_empty() { NONE } else { self.keep_extras(trigger) };
-        let slot = self.scene.playbacks.vacancy();
-        let playback = Playback {
-            intensity,
-            rate: trigger
-                .duration
-                .filter(|seconds| *seconds > 0.0)
-                .map_or(1.0, |seconds| program.seconds / f64::from(seconds)),
-            instant: trigger.duration == Some(0.0),
-            reserved: program.width as u32,
-            withheld: program.withheld.changed(trigger.withheld, trigger.accepted),
-            extras,
-            released: self.scene.targets.records[owner as usize].retiring,
-            ..Playback::new(trigger.cause, program_index, owner, seed)
-        };
-        let handle = self.add_playback(slot, playback, cue, options.clock);
-        let scene = &mut *self.scene;
-        scene.tallies[cue.0 as usize].live += 1;
-        scene.announce(scene.event_of(slot, EventKind::Started));
+        let admitted = Admitted { cue, program: program_index, owner, extras, seed, intensity };
+        let handle = self.scene.begin(program, trigger, admitted);
+        let slot = handle.slot;
         self.walk(
             &Cursor { playback: slot, program, time: 0.0, releasing: false },
             Next::Op(0),
@@ -121,36 +109,6 @@ impl Engine<'_> {
         );
         self.settle(slot);
         Ok(handle)
-    }
-
-    #[inline(always)]
-    fn add_playback(
-        &mut self,
-        slot: u32,
-        mut playback: Playback,
-        cue: CueId,
-        clock: Clock,
-    ) -> Handle {
-        let scene = &mut *self.scene;
-        scene.runs.spare -= playback.reserved as usize;
-        scene.last_serial += 1;
-        let first = &mut scene.targets.records[playback.owner as usize].first_playback;
-        playback.links = lead(&mut scene.playbacks.records, first, slot);
-        playback.handle = Handle { serial: scene.last_serial, slot, cue };
-        playback.newborn = scene.agenda.is_open();
-        scene
-            .playbacks
-            .fill(playback, Timer { wake: f64::INFINITY, speed: playback.rate, pace: 0, clock });
-        playback.handle
-    }
-
-    /// A playback on `host` that the game does not see, with the program and clock of `source`.
-    pub fn add_hidden(&mut self, source: u32, host: u32, seed: u64) -> u32 {
-        let clock = self.scene.playbacks.timers[source as usize].clock;
-        let cause = crate::on(self.scene.targets.records[host as usize].name).cause;
-        let playback = Playback::new(cause, self.scene.playbacks[source].program, host, seed);
-        let slot = self.scene.playbacks.vacancy();
-        self.add_playback(slot, Playback { hidden: true, ..playback }, CueId::UNKNOWN, clock).slot
     }
 
     #[inline(always)]
@@ -250,16 +208,16 @@ impl Engine<'_> {
     fn refuse(&mut self, cue: CueId, trigger: &Trigger, why: Refusal) -> Handle {
         let (scene, cause) = (&mut *self.scene, &trigger.cause);
         let handle = Handle::refused(cue, why);
-        let placed = || scene.targets.record(cause.owner).map(|record| record.position);
-        let position = cause
-            .position
-            .filter(|position| position.is_finite())
-            .or_else(placed)
-            .unwrap_or_default();
+        let placed =
+            scene.targets.record(cause.owner).map_or(glam::Vec2::ZERO, |record| record.position);
+        let position = cause.position.filter(|position| position.is_finite());
         let value = if cause.value.is_finite() { cause.value } else { 0.0 };
-        let owner = Some(cause.owner).filter(|owner| *owner != Target::WORLD);
-        let event =
-            Event { kind: EventKind::Refused(why), handle, owner, position, value, tag: cause.tag };
+        let event = Event::of(
+            EventKind::Refused(why),
+            handle,
+            &Cause { position, value, ..*cause },
+            placed,
+        );
         scene.announce(event);
         scene.refusals.truncate(31);
         scene.refusals.push_front(event);
@@ -271,7 +229,70 @@ impl Engine<'_> {
     }
 }
 
+/// What has been settled about a play that is going ahead.
+struct Admitted {
+    cue: CueId,
+    program: u32,
+    owner: u32,
+    extras: u32,
+    seed: u64,
+    intensity: f32,
+}
+
 impl Scene {
+    /// Makes the playback, and says that it has started.
+    #[inline(always)]
+    fn begin(&mut self, program: &Program, trigger: &Trigger, admitted: Admitted) -> Handle {
+        let Admitted { cue, program: index, owner, extras, seed, intensity } = admitted;
+        let Record { retiring, position: placed, .. } = self.targets.records[owner as usize];
+        let slot = self.playbacks.vacancy();
+        let playback = Playback {
+            intensity,
+            rate: trigger
+                .duration
+                .filter(|seconds| *seconds > 0.0)
+                .map_or(1.0, |seconds| program.seconds / f64::from(seconds)),
+            instant: trigger.duration == Some(0.0),
+            reserved: program.width as u32,
+            withheld: program.withheld.changed(trigger.withheld, trigger.accepted),
+            extras,
+            released: retiring,
+            ..Playback::new(trigger.cause, index, owner, seed)
+        };
+        let handle = self.add_playback(slot, playback, cue, program.cue.clock);
+        self.tallies[cue.0 as usize].live += 1;
+        self.announce(Event::of(EventKind::Started, handle, &trigger.cause, placed));
+        handle
+    }
+
+    #[inline(always)]
+    fn add_playback(
+        &mut self,
+        slot: u32,
+        mut playback: Playback,
+        cue: CueId,
+        clock: Clock,
+    ) -> Handle {
+        self.runs.spare -= playback.reserved as usize;
+        self.last_serial += 1;
+        let first = &mut self.targets.records[playback.owner as usize].first_playback;
+        playback.links = lead(&mut self.playbacks.records, first, slot);
+        playback.handle = Handle { serial: self.last_serial, slot, cue };
+        playback.newborn = self.agenda.is_open();
+        self.playbacks
+            .fill(playback, Timer { wake: f64::INFINITY, speed: playback.rate, pace: 0, clock });
+        playback.handle
+    }
+
+    /// A playback on `host` that the game does not see, with the program and clock of `source`.
+    pub fn add_hidden(&mut self, source: u32, host: u32, seed: u64) -> u32 {
+        let clock = self.playbacks.timers[source as usize].clock;
+        let cause = crate::on(self.targets.records[host as usize].name).cause;
+        let playback = Playback::new(cause, self.playbacks[source].program, host, seed);
+        let slot = self.playbacks.vacancy();
+        self.add_playback(slot, Playback { hidden: true, ..playback }, CueId::UNKNOWN, clock).slot
+    }
+
     #[cold]
     pub fn report_unknown(&mut self, library: &Library, cue: CueId, name: Option<&str>) {
         let name = name.unwrap_or(library.name(cue));

@@ -58,6 +58,18 @@ pub(super) struct Named {
     pub gate: super::FlashGate,
 }
 
+impl Run {
+    pub const IDLE: Self = Self {
+        start: 0.0,
+        end: 0.0,
+        state: RunState::Span,
+        op: 0,
+        parent: NONE,
+        links: Links::LOOSE,
+        stamp: 0,
+    };
+}
+
 impl Linked for Run {
     fn links(&mut self) -> &mut Links {
         &mut self.links
@@ -111,16 +123,7 @@ impl Runs {
     /// Adds idle slots, as many as are evaluated at a time.
     #[cold]
     fn grow(&mut self) {
-        let run = Run {
-            start: 0.0,
-            end: 0.0,
-            state: RunState::Span,
-            op: 0,
-            parent: NONE,
-            links: Links::LOOSE,
-            stamp: 0,
-        };
-        self.records.extend([run; 4]);
+        self.records.extend([Run::IDLE; 4]);
         self.terms.extend([Term::IDLE; 4]);
         self.shares.extend([Share::NOTHING; 4]);
     }

@@ -17,7 +17,7 @@ pub struct Settings {
     pub overflow: Overflow,
 }
 
-/// The size of each pool, from 1 to 16,777,216. Room is reserved at the start and never grows.
+/// The size of each pool, from 1 to 16,777,216. No pool grows past it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budgets {
     /// Live playbacks and lasting springs, and separately running cooldowns.

@@ -8,11 +8,11 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec2};
 
 use super::engine::{Cursor, Engine};
-use super::leaves::bounded;
 use super::links::NONE;
 use super::playbacks::Timer;
 use super::runs::RunState;
 use super::walk::{Onward, Place};
+use crate::compile::bounded;
 use crate::compile::{Action, Lasting};
 use crate::{Category, Stir, Tuning};
 
@@ -224,7 +224,7 @@ impl<'a> Engine<'a> {
             return None;
         }
         let (seed, late) = (self.seed(at, place), self.scene.late(at));
-        let slot = self.add_hidden(at.playback, host, seed);
+        let slot = self.scene.add_hidden(at.playback, host, seed);
         // It began part of the way through the update, and has had the rest of it.
         let began = Cursor { playback: slot, time: -late, ..*at };
         let place = Place { parent: NONE, ..place };

@@ -122,8 +122,8 @@ impl Targets {
             heads: Vec::with_capacity(budget + BUILT_IN),
             records: Vec::with_capacity(budget + BUILT_IN),
             free: Vec::with_capacity(budget),
-            // A table that is at most half full clears its tombstones without growing.
-            keys: IndexMap::with_capacity_and_hasher(2 * budget, FxBuildHasher),
+            // It grows with the most keys in use. Spread over room for the budget, they would miss the cache.
+            keys: IndexMap::with_capacity_and_hasher(2 * budget.min(1024), FxBuildHasher),
             bound: Target::BUILT_IN
                 .iter()
                 .map(|(name, target)| (NameId::new(name), *target))

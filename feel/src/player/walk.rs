@@ -106,21 +106,16 @@ impl<'a> Engine<'a> {
         let pending = branches.len() as u32;
         let parent =
             if joins { self.add_run(at, place, RunState::Fork { pending }) } else { place.parent };
-        let (last, earlier) = branches.split_last()?;
-        for &index in earlier {
-            let branch = Place { index, op: &at.program.ops[index as usize], parent };
-            let playback = &self.scene.playbacks[at.playback];
-            // Most branches are one envelope, which needs no walk of its own.
-            let onward = match &branch.op.action {
-                Action::Envelope(binding) if playback.withheld.is_empty() && !playback.halted => {
-                    self.start_span(at, branch, Some(binding))
-                }
-                _ => Some((Next::Op(index), parent)),
-            };
-            self.walk_on(at, onward);
+        let mut rest = branches;
+        loop {
+            let (branch, later) = self.scene.start_plain(at, rest, parent).split_first()?;
+            // Only the last branch can complete the fork, so the stack stays as shallow as the tree.
+            if later.is_empty() {
+                return Some((Next::Op(*branch), parent));
+            }
+            self.walk(at, Next::Op(*branch), parent);
+            rest = later;
         }
-        // Only the last branch can complete the fork, so the stack stays as shallow as the tree.
-        Some((Next::Op(*last), parent))
     }
 
     #[inline(never)]
