@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use feel_kit::Error;
 use feel_kit::prelude::*;
 
-const BUILT_IN: [(&str, &str); 6] = [
+const BUILT_IN: &[(&str, &str)] = &[
     ("Motion and time", include_str!("../cues/modifiers.json")),
     ("Filters and lights", include_str!("../cues/filters.json")),
+    ("Your own shader", include_str!("../cues/shader.json")),
     ("Callouts and trails", include_str!("../cues/visuals.json")),
     ("Particles", include_str!("../cues/particles.json")),
     ("Flipbooks", include_str!("../cues/flipbook.json")),
@@ -25,8 +26,9 @@ pub struct Shelf {
 
 impl Shelf {
     pub fn load(kit: &mut Kit, files: &[PathBuf]) -> Result<Self, Error> {
+        kit.add_filter("negative", Category::Flash, include_str!("negative.glsl"))?;
         let mut groups = vec![("Your files", Vec::new())];
-        for (title, text) in BUILT_IN {
+        for &(title, text) in BUILT_IN {
             groups.push((title, kit.load_str(title, text)?));
         }
         let originals = kit.cues().filter_map(|id| Some((id, kit.cue(id)?.clone()))).collect();
