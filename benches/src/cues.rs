@@ -79,8 +79,13 @@ pub struct Crowd {
 impl Crowd {
     /// `busy` targets with nothing playing yet, and `idle` others that never will.
     pub fn new(busy: usize, idle: usize, load: Load) -> Self {
-        let budgets =
-            Budgets { playbacks: busy, runs: 4 * busy, targets: busy + idle, ..Default::default() };
+        let budgets = Budgets {
+            playbacks: busy,
+            runs: 4 * busy,
+            events: 2 * busy,
+            targets: busy + idle,
+            ..Default::default()
+        };
         let mut kit =
             Kit::headless_with(Settings { budgets, ..Default::default() }).expect("valid budgets");
         let mut define = |index: usize| {
@@ -148,13 +153,16 @@ impl Crowd {
         spent / (FRAMES * leaves) as f64
     }
 
-    /// Nanoseconds to start one cue, with one started on every target.
+    /// Nanoseconds to start one cue, with one started on every target. The 16 take turns, as the
+    /// rival's tweens do.
     pub fn time_starts(&mut self) -> f64 {
         self.kit.stop_all();
         self.kit.update(DT);
         while self.kit.next_event().is_some() {}
         let spent = cpu_nanoseconds(|| {
-            (0..self.targets.len()).for_each(|index| self.play(self.targets[index]))
+            for (index, target) in self.targets.iter().enumerate() {
+                black_box(self.kit.play(self.cues[index % 16], on(*target)));
+            }
         });
         assert_eq!(self.kit.counts().playing, self.targets.len(), "every play was accepted");
         spent / self.targets.len() as f64

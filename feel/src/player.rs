@@ -97,7 +97,7 @@ impl Player {
     /// Plays a cue, named by its id or its name. Its first leaves take effect at once.
     ///
     /// If the play is refused, the handle is inactive and [says why](Handle::refusal).
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, cue: impl CueName, trigger: impl Into<Trigger>) -> Handle {
         let (id, name) = (cue.id_in(self), cue.text());
         let trigger = trigger.into();

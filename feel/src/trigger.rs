@@ -8,7 +8,7 @@ use crate::describe::{Amount, IntoField, Limits};
 use crate::{Category, Name, NameId, Space, Target};
 
 /// A play on `owner`.
-#[inline]
+#[inline(always)]
 pub fn on(owner: impl Into<Target>) -> Trigger {
     let mut trigger = Trigger::default();
     trigger.cause.owner = owner.into();
@@ -58,7 +58,7 @@ pub(crate) enum Extra {
 }
 
 impl Default for Trigger {
-    #[inline]
+    #[inline(always)]
     fn default() -> Self {
         let cause = Cause {
             owner: Target::WORLD,
@@ -189,12 +189,6 @@ impl Trigger {
     #[inline]
     pub(crate) fn fault(&self) -> Option<&'static str> {
         let Cause { position, direction, value, size, .. } = self.cause;
-        // One test passes nearly every play: a sum that is finite has only finite parts.
-        let parts = position.unwrap_or(Vec2::ZERO) + direction + value;
-        let is_usual = self.intensity.is_none() & self.duration.is_none() & (size == 1.0);
-        if is_usual & (parts.x + parts.y).is_finite() {
-            return None;
-        }
         let refused = |number: Option<f32>| number.is_some_and(|n| !Limits::NON_NEGATIVE.allow(n));
         if position.is_some_and(|position| !position.is_finite()) {
             Some("its position is not finite")

@@ -201,8 +201,8 @@ pub(crate) struct Binding {
     /// Where the library keeps its first shape. A held one has its release in the second.
     pub shape_ids: [u32; 2],
     pub route: Route,
-    /// Its amount and first level, if it is a fixed curve on the owner's pose with nothing after it.
-    pub plain: Option<(Vec2, f32)>,
+    /// Its amount and first level, if it is a fixed amount on the owner's pose with nothing after it.
+    pub plain: Option<([Vec2; 3], f32)>,
     pub drive: Drive,
     /// Waiting for the library to take them.
     pub shapes: Vec<Shape>,
@@ -239,10 +239,7 @@ impl Binding {
             Envelope::Shake(_) => 0.0,
         };
         let route = Route::of(&drive.property);
-        let is_plain = wave.is_none()
-            && !route.can_flash()
-            && drive.target == Role::Owner
-            && drive.uses_intensity;
+        let is_plain = !route.can_flash() && drive.target == Role::Owner && drive.uses_intensity;
         let first_level = is_plain.then(|| curves[0].at(0.0));
         let shape = |(index, curve)| Shape {
             warm_up,
@@ -258,6 +255,13 @@ impl Binding {
             }
             _ => None,
         };
-        Self { fixed, shape_ids: [0; 2], route, plain: fixed.zip(first_level), drive, shapes }
+        Self {
+            fixed,
+            shape_ids: [0; 2],
+            route,
+            plain: fixed.map(|amount| route.split(amount)).zip(first_level),
+            drive,
+            shapes,
+        }
     }
 }

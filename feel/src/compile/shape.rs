@@ -86,18 +86,18 @@ impl Route {
         }
     }
 
-    /// What turns an authored offset, an angle and anything else into the world's units and axes,
-    /// for a play and target of this `size`.
-    #[inline(always)]
-    pub fn units(space: &crate::Space, size: f32) -> [Vec2; 3] {
-        let (length, down) = (space.unit() * size, space.down());
-        [bounded(vec2(length, length * down)), Vec2::splat(down), Vec2::ONE]
+    /// An authored amount as an offset, an angle and anything else, two of which are zero.
+    pub fn split(self, amount: Vec2) -> [Vec2; 3] {
+        std::array::from_fn(|part| if part == (self as usize).min(2) { amount } else { Vec2::ZERO })
     }
 
-    /// This route's among the [units](Self::units).
+    /// What turns a [split](Self::split) amount into the world's units and axes, for a play and
+    /// target of this `size`.
     #[inline(always)]
-    pub fn unit(self, units: &[Vec2; 3]) -> Vec2 {
-        units[(self as usize).min(2)]
+    pub fn to_world(space: &crate::Space, size: f32) -> impl Fn([Vec2; 3]) -> Vec2 + use<> {
+        let (length, down) = (space.unit() * size, space.down());
+        let lengths = bounded(vec2(length, length * down));
+        move |[offset, angle, other]| offset * lengths + (angle * down + other)
     }
 
     /// Whether it can change brightness, and so has a colour and a gate.

@@ -11,6 +11,8 @@ use super::walk::{Onward, Place};
 use super::{Context, EventKind, Withheld};
 use crate::compile::{Action, Binding, CallHook, Cycle, Next, OPEN, Route, TimeAction, bounded};
 use crate::describe::{Checker, Closure, Field, Limits, MAX_MAGNITUDE};
+use crate::library::Library;
+use crate::random::derive;
 use crate::time::{freeze_for, scale_by};
 use crate::{Category, Name, Property, Rng};
 
@@ -118,7 +120,7 @@ impl<'a> Engine<'a> {
         }
         let size =
             scene.playbacks[at.playback].cause.size * scene.targets.records[host as usize].size;
-        Some(bounded(amount) * binding.route.unit(&Route::units(&scene.space, size)))
+        Some(Route::to_world(&scene.space, size)(binding.route.split(bounded(amount))))
     }
 
     /// Adds a run that contributes to `host`.
@@ -316,6 +318,7 @@ impl Scene {
     #[inline(never)]
     pub(super) fn start_plain<'b>(
         &mut self,
+        library: &Library,
         at: &Cursor,
         branches: &'b [u32],
         parent: u32,
@@ -329,7 +332,7 @@ impl Scene {
             return branches;
         }
         let size = playback.cause.size * targets.records[playback.owner as usize].size;
-        let units = Route::units(space, size);
+        let to_world = Route::to_world(space, size);
         let (heads, mut wake) = (&mut targets.heads[..], f64::INFINITY);
         let mut rest = branches;
         while let [index, later @ ..] = rest
@@ -337,26 +340,20 @@ impl Scene {
             && let Action::Envelope(binding) = &op.action
             && let Some((amount, level)) = binding.plain
         {
-            let (amount, end) = (amount * binding.route.unit(&units), at.time + op.seconds);
+            let (amount, end) = (to_world(amount), at.time + op.seconds);
             let gain =
                 playback.intensity * op.category.map_or(1.0, |category| comfort[category as usize]);
             let run =
                 Run { start: at.time, end, state: RunState::LastSpan, op: *index, ..Run::IDLE };
-            let term = Term {
-                origin: at.time,
-                amount,
-                playback: at.playback,
-                shape: binding.shape_ids[0],
-                seed: 0,
-                gain,
-            };
+            let shape = binding.shape_ids[0];
+            let (mut seed, mut value) = (0, amount * (gain * level));
+            if let Some(wave) = &library.shapes[shape as usize].wave {
+                seed = derive(playback.seed, (*index).into()) as u32;
+                value *= wave.at(0.0, seed);
+            }
+            let term = Term { origin: at.time, amount, playback: at.playback, shape, seed, gain };
             let source = at.playback << 3 | binding.route as u32;
-            let share = Share {
-                value: amount * (gain * level),
-                host: 2 * playback.owner,
-                source,
-                ..Share::NOTHING
-            };
+            let share = Share { value, host: 2 * playback.owner, source, ..Share::NOTHING };
             runs.add(run, &mut playback.first_run, term, share, heads);
             wake = if end < wake { end } else { wake };
             rest = later;

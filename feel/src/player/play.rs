@@ -5,7 +5,7 @@ use super::links::{NONE, lead};
 use super::playbacks::{Playback, Timer};
 use super::targets::Record;
 use super::{Event, EventKind, Handle, Refusal};
-use crate::compile::{Next, OPEN, Program};
+use crate::compile::{OPEN, Program};
 use crate::describe::Limits;
 use crate::error::excerpt;
 use crate::library::Library;
@@ -102,11 +102,7 @@ impl Engine<'_> {
         let admitted = Admitted { cue, program: program_index, owner, extras, seed, intensity };
         let handle = self.scene.begin(program, trigger, admitted);
         let slot = handle.slot;
-        self.walk(
-            &Cursor { playback: slot, program, time: 0.0, releasing: false },
-            Next::Op(0),
-            NONE,
-        );
+        self.walk_from_start(&Cursor { playback: slot, program, time: 0.0, releasing: false });
         self.settle(slot);
         Ok(handle)
     }

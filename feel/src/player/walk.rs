@@ -1,7 +1,7 @@
 //! Moving through a program, from one span's end to the start of the next.
 
 use super::engine::{Cursor, Engine};
-use super::links::Links;
+use super::links::{Links, NONE};
 use super::playbacks::Timer;
 use super::runs::{Run, RunState};
 use super::terms::{Share, Term};
@@ -50,6 +50,17 @@ impl<'a> Engine<'a> {
             let Some(onward) = onward else { return };
             (next, parent) = onward;
         }
+    }
+
+    /// Starts a playback. Most begin with a fork, which then needs no walk of its own.
+    #[inline(always)]
+    pub fn walk_from_start(&mut self, at: &Cursor<'a>) {
+        let first = Place { index: 0, op: &at.program.ops[0], parent: NONE };
+        let onward = match &first.op.action {
+            Action::Fork { branches, joins: false } => self.fork(at, first, branches, false),
+            _ => Some((Next::Op(0), NONE)),
+        };
+        self.walk_on(at, onward);
     }
 
     #[inline(always)]
@@ -108,7 +119,8 @@ impl<'a> Engine<'a> {
             if joins { self.add_run(at, place, RunState::Fork { pending }) } else { place.parent };
         let mut rest = branches;
         loop {
-            let (branch, later) = self.scene.start_plain(at, rest, parent).split_first()?;
+            let (branch, later) =
+                self.scene.start_plain(self.library, at, rest, parent).split_first()?;
             // Only the last branch can complete the fork, so the stack stays as shallow as the tree.
             if later.is_empty() {
                 return Some((Next::Op(*branch), parent));
@@ -258,7 +270,7 @@ impl<'a> Engine<'a> {
         let scene = &mut *self.scene;
         // A run with no host keeps the route of nothing, and has no gate.
         let share = &scene.runs.shares[run as usize];
-        if share.route().can_flash() && share.host != super::links::NONE {
+        if share.route().can_flash() && share.host != NONE {
             scene.flashes.forget(&scene.runs.named[run as usize].gate);
         }
         scene.runs.remove(run, &mut scene.playbacks[playback].first_run, &mut scene.targets.heads);
