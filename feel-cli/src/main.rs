@@ -2,6 +2,7 @@
 
 mod check;
 mod import;
+mod list;
 mod pack;
 mod reference;
 mod render;
@@ -31,6 +32,12 @@ enum Command {
         /// The cue files
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+    },
+    /// Prints the catalogue's cues, which play by name with no file
+    List {
+        /// Prints this cue's file, to save and edit
+        #[arg(long, value_name = "CUE")]
+        copy: Option<String>,
     },
     /// Prints the JSON Schema of the cue file
     Schema,
@@ -81,6 +88,7 @@ fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Check { files } => check::run(&files, &mut out)?,
         Command::Import(arguments) => import::run(arguments, &mut out)?,
+        Command::List { copy } => list::run(copy.as_deref(), &mut out)?,
         Command::Pack(arguments) => pack::run(&arguments, &mut out)?,
         Command::Schema => {
             writeln!(out, "{:#}", feel_kit::feel::file::schema(Kit::headless().registry()))?

@@ -96,7 +96,7 @@ impl<'a> Stage<'a> {
         let mut actions = script
             .plays
             .iter()
-            .map(|play| parse_play(&kit, play))
+            .map(|play| parse_play(&mut kit, play))
             .collect::<Result<Vec<_>, _>>()?;
         actions.extend(script.release.map(|seconds| (seconds, Action::Release)));
         actions.extend(script.stop.map(|seconds| (seconds, Action::Stop)));
@@ -190,16 +190,18 @@ impl<'a> Stage<'a> {
 }
 
 /// Reads `CUE` or `CUE@SECONDS`. A cue's own name may hold an `@`.
-fn parse_play(kit: &Kit, play: &str) -> Result<(f64, Action), Failure> {
+fn parse_play(kit: &mut Kit, play: &str) -> Result<(f64, Action), Failure> {
     let (name, time) =
         play.rsplit_once('@').filter(|_| kit.cue_id(play).is_none()).unwrap_or((play, "0"));
     let seconds = within(0.0, 1e6)(time)
         .map_err(|why| Failure::Usage(format!("the time in `{}` {why}", excerpt(play))))?;
-    let cue = kit.cue_id(name).ok_or_else(|| {
-        let hint = match kit.cues().next() {
-            Some(_) => suggestion(name, kit.cues().map(|cue| kit.cue_name(cue))),
-            None => "; load its file with `--file`".to_owned(),
-        };
+    let cue = kit.prepare(name).map_err(|_| {
+        let hint = suggestion(
+            name,
+            kit.cues().map(|cue| kit.cue_name(cue)).chain(kit.registry().fallbacks()),
+        );
+        let no_clue = hint.is_empty() && kit.cues().next().is_none();
+        let hint = if no_clue { "; load its file with `--file`" } else { &hint };
         Failure::Input(format!("unknown cue `{}`{hint}", excerpt(name)))
     })?;
     Ok((seconds, Action::Play(cue)))

@@ -125,3 +125,15 @@ fn the_reference_page_is_current() {
     );
     assert!(feel("reference squash").1.contains("| `amount` | number † | `0.25` |"));
 }
+
+#[test]
+fn the_catalogue_is_listed_copied_and_played_with_no_file() {
+    let (status, listing, _) = feel("list");
+    assert_eq!((status, listing.lines().count()), (0, feel_kit::catalogue::ENTRIES.len()));
+    assert!(listing.contains("action       A quick, thin cut"), "{listing}");
+    let (_, copy, _) = feel("list --copy rain");
+    assert_eq!(feel_kit::Kit::headless().load_str("copy", &copy).unwrap().len(), 1);
+    let (status, _, error) = feel("list --copy rian");
+    assert!(status == 1 && error.contains("`rain`"), "{error}");
+    assert_eq!(feel("trace heavy_slash").0, 0);
+}

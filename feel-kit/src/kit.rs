@@ -42,6 +42,7 @@ impl Kit {
         let headless = drawing.is_headless();
         crate::visuals::install(&mut player, headless);
         crate::particles::install(&mut player, headless);
+        crate::recipes::install(&mut player);
         crate::sound::install(&mut player, headless);
         #[cfg(feature = "import")]
         crate::importing::install(&mut player);

@@ -13,6 +13,7 @@ mod files;
 mod importing;
 mod kit;
 mod particles;
+mod recipes;
 mod sound;
 mod visuals;
 #[cfg(feature = "hot-reload")]
@@ -23,6 +24,7 @@ pub use feel_audio as audio;
 #[cfg(feature = "import")]
 pub use feel_import as import;
 pub use feel_particles;
+pub use feel_recipes::catalogue;
 pub use feel_render as render;
 pub use kit::Kit;
 
@@ -43,6 +45,7 @@ pub mod prelude {
 
     pub use crate::Kit;
     pub use crate::{
-        drawing::prelude::*, particles::prelude::*, sound::prelude::*, visuals::prelude::*,
+        drawing::prelude::*, particles::prelude::*, recipes::prelude::*, sound::prelude::*,
+        visuals::prelude::*,
     };
 }

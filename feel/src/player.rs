@@ -99,7 +99,7 @@ impl Player {
     /// If the play is refused, the handle is inactive and [says why](Handle::refusal).
     #[inline(always)]
     pub fn play(&mut self, cue: impl CueName, trigger: impl Into<Trigger>) -> Handle {
-        let (id, name) = (cue.id_in(self), cue.text());
+        let (id, name) = (self.resolve(&cue), cue.text());
         let trigger = trigger.into();
         if trigger.backwards {
             self.library.prepare_mirror(id);

@@ -1,12 +1,14 @@
 //! The node types and filter levels that cue files may name.
 
+use std::sync::OnceLock;
+
 use indexmap::IndexMap;
 
 use crate::describe::{FieldInfo, Json, Kind, Reader, docs};
 use crate::error::excerpt;
 use crate::name::suggestion;
 use crate::nodes::*;
-use crate::{AnyAsset, Asset, Category, Leaf, Node, Problem};
+use crate::{AnyAsset, Asset, Category, Cue, CueFile, Leaf, Name, Node, Problem};
 
 type ReadNode = fn(&Json, &mut Reader) -> Result<Node, Problem>;
 
@@ -15,6 +17,14 @@ type ReadNode = fn(&Json, &mut Reader) -> Result<Node, Problem>;
 pub(crate) struct Section {
     pub kind: fn() -> Kind,
     pub read: fn(&Json, &mut Reader) -> Result<AnyAsset, Problem>,
+}
+
+/// A cue that is read only when something names it.
+#[derive(Clone)]
+struct Fallback {
+    text: &'static str,
+    /// Its source and definition, as the library keeps them. `None` if the text is faulty.
+    read: OnceLock<Option<(Option<Name>, Cue)>>,
 }
 
 /// What is known about one node type.
@@ -51,6 +61,7 @@ pub struct Registry {
     /// Each with the role that usually hosts it.
     levels: IndexMap<&'static str, (Category, &'static str)>,
     pub(crate) sections: IndexMap<&'static str, Section>,
+    fallbacks: IndexMap<&'static str, Fallback>,
 }
 
 impl Registry {
@@ -87,6 +98,34 @@ impl Registry {
         self
     }
 
+    /// Offers a cue for plays and `use` nodes that name it while nothing else has that name.
+    ///
+    /// `text` is a cue file that defines that cue alone. It is not read until then.
+    pub fn add_fallback(&mut self, name: &'static str, text: &'static str) -> &mut Self {
+        self.fallbacks.insert(name, Fallback { text, read: OnceLock::new() });
+        self
+    }
+
+    /// The names of the fallback cues, in the order added.
+    pub fn fallbacks(&self) -> impl Iterator<Item = &str> {
+        self.fallbacks.keys().copied()
+    }
+
+    /// The source and text of the fallback cue `name`.
+    pub(crate) fn fallback_file(&self, name: &str) -> Option<(String, &'static str)> {
+        self.fallbacks.get(name).map(|fallback| (format!("builtin:{name}"), fallback.text))
+    }
+
+    /// The fallback cue `name`, with its source.
+    pub(crate) fn fallback(&self, name: &str) -> Option<&(Option<Name>, Cue)> {
+        let read = || {
+            let (source, text) = self.fallback_file(name)?;
+            let (_, cue) = CueFile::parse(&source, text, self).ok()?.cues.pop()?;
+            Some((Some(Name::new(&source)), cue))
+        };
+        self.fallbacks.get(name)?.read.get_or_init(read).as_ref()
+    }
+
     /// Every node type, in the order added.
     pub fn nodes(&self) -> impl Iterator<Item = &NodeInfo> {
         self.nodes.values()
@@ -120,8 +159,12 @@ impl Registry {
 
 impl Default for Registry {
     fn default() -> Self {
-        let mut registry =
-            Self { nodes: IndexMap::new(), levels: IndexMap::new(), sections: IndexMap::new() };
+        let mut registry = Self {
+            nodes: IndexMap::new(),
+            levels: IndexMap::new(),
+            sections: IndexMap::new(),
+            fallbacks: IndexMap::new(),
+        };
         registry.add::<Parallel>().add::<Sequence>().add::<Delay>();
         registry.add::<Repeat>().add::<Loop>().add::<State>();
         registry.add::<Use>().add::<Call>().add::<Animate>();

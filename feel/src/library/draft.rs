@@ -48,7 +48,12 @@ impl<'a> Draft<'a> {
 
     /// The definition that would be in force under `key`, with its source.
     pub fn top(&self, key: &Key) -> Option<&(Option<Name>, Cue)> {
-        self.changes.get(key).or_else(|| self.library.layers(key))?.last()
+        let layers = self.changes.get(key).or_else(|| self.library.layers(key));
+        layers.and_then(|layers| layers.last()).or_else(|| self.fallback(key))
+    }
+
+    fn fallback(&self, key: &Key) -> Option<&(Option<Name>, Cue)> {
+        self.library.registry.fallback(key.name.as_str()).filter(|_| key.is_cue())
     }
 
     pub fn source_of(&self, key: &Key) -> Option<&Name> {
@@ -62,7 +67,8 @@ impl<'a> Draft<'a> {
                 self.changes.keys().take(self.given).filter(|new| new.section == key.section);
             let known = self.library.names(key.section).chain(given.map(|new| &new.name));
             let known = known.filter(|name| **name != key.name).map(Name::as_str);
-            let hint = suggestion(key.name.as_str(), known);
+            let offered = self.library.registry.fallbacks().filter(|_| key.is_cue());
+            let hint = suggestion(key.name.as_str(), known.chain(offered));
             Problem::new(format!("unknown {noun} `{}`{hint}", excerpt(key.name.as_str())))
         })
     }
@@ -75,7 +81,8 @@ impl<'a> Draft<'a> {
         let differing: indexmap::IndexSet<&Key, FxBuildHasher> =
             self.changes.keys().filter(|key| differs(key)).collect();
         let mut stale: Vec<&Key> = differing.iter().copied().collect();
-        if differing.iter().any(|key| library.top(key).is_some()) {
+        let shadows = |key: &Key| self.fallback(key).is_some_and(|old| self.top(key) != Some(old));
+        if differing.iter().any(|key| library.top(key).is_some() || shadows(key)) {
             let users = library.entries.values().filter(|entry| {
                 let uses = entry.program.map_or(&[][..], |index| &library.program(index).uses);
                 !differing.contains(&entry.key) && uses.iter().any(|used| differing.contains(used))

@@ -83,7 +83,34 @@ impl Player {
         Ok(file.cues.iter().filter_map(|(name, _)| self.library.id(name.id())).collect())
     }
 
-    /// The id of the cue named `name`.
+    /// The id of the cue named `name`. A [fallback](Registry::add_fallback) cue is compiled now,
+    /// so that its first play does not have to.
+    pub fn prepare(&mut self, name: &str) -> Result<CueId, Error> {
+        if let (None, Some((source, text))) =
+            (self.cue_id(name), self.registry().fallback_file(name))
+        {
+            self.load_str(&source, text)?;
+        }
+        let unknown = || Problem::new(format!("unknown cue `{}`", crate::excerpt(name))).into();
+        self.cue_id(name).ok_or_else(unknown)
+    }
+
+    /// The id of a cue that the game names, which may be a fallback that is not yet compiled.
+    #[inline]
+    pub(super) fn resolve(&mut self, cue: &impl CueName) -> CueId {
+        match cue.id_in(self) {
+            CueId::UNKNOWN => self.resolve_fallback(cue.text()),
+            id => id,
+        }
+    }
+
+    #[cold]
+    fn resolve_fallback(&mut self, name: Option<&str>) -> CueId {
+        let offered = name.filter(|name| self.registry().fallback(name).is_some());
+        offered.and_then(|name| self.prepare(name).ok()).unwrap_or(CueId::UNKNOWN)
+    }
+
+    /// The id of the cue named `name`. A fallback cue has none until it is played or prepared.
     pub fn cue_id(&self, name: &str) -> Option<CueId> {
         Some((&name).id_in(self)).filter(|cue| self.library.current(*cue).is_some())
     }
@@ -111,7 +138,7 @@ impl Player {
 
     /// The id of a cue that the game names, with a report if there is none.
     pub(super) fn known(&mut self, cue: impl CueName) -> CueId {
-        let id = cue.id_in(self);
+        let id = self.resolve(&cue);
         if id == CueId::UNKNOWN {
             self.scene.report_unknown(&self.library, id, cue.text());
         }
