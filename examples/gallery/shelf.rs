@@ -31,6 +31,8 @@ impl Shelf {
         for &(title, text) in BUILT_IN {
             groups.push((title, kit.load_str(title, text)?));
         }
+        let catalogue = feel_kit::catalogue::ENTRIES.iter().map(|entry| kit.prepare(entry.name));
+        groups.insert(2, ("Catalogue", catalogue.collect::<Result<_, _>>()?));
         let originals = kit.cues().filter_map(|id| Some((id, kit.cue(id)?.clone()))).collect();
         let mut picked = None;
         for file in files {

@@ -9,6 +9,8 @@ async fn main() -> Result<(), feel_kit::Error> {
         hit_flash(),
         hit_stop().duration(0.05),
         camera_shake().amplitude(5.0),
+        damage_number(),
+        use_cue("heavy_slash"), // one of 80 ready cues
     )))?;
     let slime = kit.add_target();
     let texture = kit.builtin_texture("slime");
@@ -20,7 +22,7 @@ async fn main() -> Result<(), feel_kit::Error> {
         kit.begin(); // or begin_with(&camera)
         clear_background(DARKGRAY);
         kit.draw_sprite(slime, &texture, vec2(400.0, 300.0));
-        kit.end();
+        kit.end(); // particles, callouts, lights and screen filters
         next_frame().await;
     }
 }
