@@ -27,9 +27,9 @@ fn the_gallery_opens_and_shows_its_characters() {
 #[test]
 fn every_leaf_is_on_show() {
     let mut kit = Kit::headless();
-    kit.add_filter("negative", Category::Flash, include_str!("../gallery/negative.glsl")).unwrap();
+    kit.add_filter("negative", Category::Flash, include_str!("../negative.glsl")).unwrap();
     let mut texts = String::new();
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/cues")).unwrap() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../cues")).unwrap() {
         let path = file.unwrap().path();
         let before = kit.cues().count();
         let given = kit.load(&path).unwrap().len();
