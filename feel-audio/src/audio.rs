@@ -162,7 +162,7 @@ impl Audio {
     /// Decodes a WAV, Ogg Vorbis, MP3 or FLAC file as `alias`, in place of any sound of that name.
     pub fn load(&mut self, alias: &str, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let loaded = crate::source::read_file(path).and_then(|bytes| self.decode(alias, &bytes));
+        let loaded = feel::file::read_named(path).and_then(|bytes| self.decode(alias, &bytes));
         loaded.map_err(|why| Error::in_file(path.display(), why))
     }
 
@@ -183,13 +183,6 @@ impl Audio {
         let was_loaded = self.bank.unload(alias);
         self.cut_outdated();
         was_loaded
-    }
-
-    /// Takes over the `sounds` that `player` has now. Every load and definition does this.
-    pub fn refresh(&mut self, player: &Player) {
-        self.bank.refresh(player);
-        self.cut_outdated();
-        self.prepare();
     }
 
     /// Every alias, in alphabetical order.
@@ -310,7 +303,12 @@ impl Service for Audio {
         }
     }
 
-    fn redefined(&mut self, player: &mut Player) {
-        self.refresh(player);
+    fn redefined(&mut self, player: &mut Player, changes: &feel::Changes) {
+        let mut names = changes.assets::<crate::SoundSource>().peekable();
+        if names.peek().is_some() {
+            names.for_each(|name| self.bank.refresh(name, player));
+            self.cut_outdated();
+            self.prepare();
+        }
     }
 }

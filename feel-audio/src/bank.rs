@@ -96,30 +96,28 @@ impl Bank {
         self.loaded.remove(&alias.into()).map(|(_, old)| self.retired.push(old)).is_some()
     }
 
-    /// Takes over the player's `sounds`, keeping the recordings of those that have not changed.
-    pub fn refresh(&mut self, player: &Player) {
-        let mut before = std::mem::take(&mut self.defined);
-        for name in player.asset_names::<SoundSource>() {
-            let Some((sound, source)) = player.asset::<SoundSource>(name) else { continue };
-            let previous = before.remove(&name.id()).and_then(|(_, known)| known.ok());
-            let recording = match (sound, &previous) {
-                (SoundSource::File(file), None) => file.load(source, None),
-                (SoundSource::File(file), Some(known)) => {
-                    file.load(source, Some(known)).or_else(|why| {
-                        self.reload_fault = Some(why);
-                        Ok(known.clone())
-                    })
-                }
-                (SoundSource::Synth(synth), Some(known)) if matches!(&known.origin, Origin::Synth(old) if old == synth) => {
+    /// Takes over one of the player's `sounds`, keeping its recording if it has not changed.
+    pub fn refresh(&mut self, name: &Name, player: &Player) {
+        let previous = self.defined.remove(&name.id()).and_then(|(_, known)| known.ok());
+        let Some((sound, source)) = player.asset::<SoundSource>(name) else {
+            return self.retired.extend(previous);
+        };
+        let recording = match (sound, &previous) {
+            (SoundSource::File(file), None) => file.load(player.files(), source, None),
+            (SoundSource::File(file), Some(known)) => {
+                file.load(player.files(), source, Some(known)).or_else(|why| {
+                    self.reload_fault = Some(why);
                     Ok(known.clone())
-                }
-                (SoundSource::Synth(synth), _) => Ok(Arc::new(Recording::of_synth(synth))),
-            };
-            let is_kept = |old: &_| recording.as_ref().is_ok_and(|new| Arc::ptr_eq(new, old));
-            self.retired.extend(previous.filter(|old| !is_kept(old)));
-            self.defined.insert(name.id(), (name.clone(), recording));
-        }
-        self.retired.extend(before.into_values().filter_map(|(_, old)| old.ok()));
+                })
+            }
+            (SoundSource::Synth(synth), Some(known)) if matches!(&known.origin, Origin::Synth(old) if old == synth) => {
+                Ok(known.clone())
+            }
+            (SoundSource::Synth(synth), _) => Ok(Arc::new(Recording::of_synth(synth))),
+        };
+        let is_kept = |old: &_| recording.as_ref().is_ok_and(|new| Arc::ptr_eq(new, old));
+        self.retired.extend(previous.filter(|old| !is_kept(old)));
+        self.defined.insert(name.id(), (name.clone(), recording));
     }
 
     /// Synthesises ahead of the first plays: beside the game if there are threads, and now if not.

@@ -1,12 +1,12 @@
 //! `feel pack`.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use feel_kit::Error;
 use feel_kit::import::pack::{Align, Options, pack};
-use feel_kit::import::pixels::{self, MAX_IMAGE_BYTES};
+use feel_kit::import::pixels;
 
 use crate::Failure;
 use crate::import::save;
@@ -56,13 +56,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         return Err(Failure::Usage("the output must be a .png".into()));
     }
     let fault = |why: String| Error::in_file(sheet.display(), why);
-    let mut bytes = Vec::new();
-    std::fs::File::open(sheet)
-        .and_then(|file| file.take(MAX_IMAGE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| fault(format!("cannot be read: {error}")))?;
-    if bytes.len() > MAX_IMAGE_BYTES {
-        return Err(fault("is larger than the limit of 64 MiB".into()).into());
-    }
+    let bytes = feel_kit::feel::file::read_named(sheet).map_err(fault)?;
     let align = match align {
         Place::Center => Align::Center,
         Place::Bottom => Align::Bottom,

@@ -12,7 +12,7 @@ use crate::ImageFile;
 use crate::fields::{ANY, Bounds, NON_NEGATIVE};
 use crate::images::from_base64;
 use crate::job::{Job, Run, direction, range};
-use crate::pixels::{self, MAX_IMAGE_BYTES};
+use crate::pixels;
 use crate::xml::{self, tag};
 
 const GL_ONE: f64 = 1.0;
@@ -196,7 +196,7 @@ fn unpack(data: &str) -> Result<Vec<u8>, String> {
         [0x78, ..] => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
         _ => Box::new(&packed[..]),
     };
-    let (mut bytes, limit) = (Vec::new(), MAX_IMAGE_BYTES / 8);
+    let (mut bytes, limit) = (Vec::new(), 8_usize << 20);
     let read = reader.take(limit as u64 + 1).read_to_end(&mut bytes);
     if read.map_err(|error| format!("is damaged: {error}"))? > limit {
         return Err("unpacks to more than the limit of 8 MiB".into());

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::f64::consts::{FRAC_PI_2, TAU};
 use std::path::Path;
 
+use feel::file::folder_of;
 use feel::describe::Json;
 use feel::{Error, Name, Problem, excerpt, suggestion};
 use feel_particles::ParticleBudget;
@@ -12,7 +13,7 @@ use serde_json::json;
 
 use crate::fields::{ANY, Bounds, NON_NEGATIVE, one_of};
 use crate::job::{Job, Run, direction, range};
-use crate::paths::{folder_of, inside};
+use crate::paths::inside;
 use crate::xml::{self, attribute, tag};
 use crate::{GooUnits, ImageFile};
 

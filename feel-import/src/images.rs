@@ -1,16 +1,17 @@
 //! The `images` section of a cue file.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+use std::path::Path;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
-use feel::{Asset, Compiler, Error, Name, NameId, Player, Problem, Rgba, Service, excerpt, record};
+use feel::file::{Files, folder_of, relative_path};
+use feel::{Asset, Changes, Error, Name, NameId, Player, Rgba, Service, excerpt, record};
 use feel_render::art::Picture;
 use feel_render::draw::{Canvas, Image, TextureId};
 
-use crate::paths::{folder_of, inside, read_within};
 use crate::pixels::{self, BLACK_LEVEL, Format};
 
 /// The most pixels in all of one player's `images`: two of the largest.
@@ -33,8 +34,8 @@ impl Asset for ImageFile {
     const SECTION: &'static str = "images";
     const NOUN: &'static str = "image";
 
-    fn validate(&self, _: &mut Compiler) -> Result<(), Problem> {
-        self.path().transpose().map(drop).map_err(|problem| problem.at("source"))
+    fn file(&self) -> Option<&str> {
+        Some(&*self.source).filter(|source| !source.is_empty() && !source.starts_with("data:"))
     }
 }
 
@@ -52,21 +53,19 @@ impl ImageFile {
         Self { source: String::new(), key_black: false }
     }
 
-    fn path(&self) -> Option<Result<PathBuf, Problem>> {
-        (!self.source.is_empty() && !self.source.starts_with("data:")).then(|| inside(&self.source))
-    }
-
-    fn version(&self, folder: &Path) -> Version {
-        let metadata = self.path().and_then(|path| folder.join(path.ok()?).metadata().ok());
-        let stamp = metadata.and_then(|file| Some((file.modified().ok()?, file.len())));
-        (self.source.as_ptr().addr(), self.key_black, stamp)
+    /// The bytes of its file, if it names one.
+    fn content(&self, files: &Files, folder: &Path) -> Result<Option<Arc<Vec<u8>>>, String> {
+        let Some(path) = self.file().and_then(|path| relative_path(path).ok()) else {
+            return Ok(None);
+        };
+        Ok(Some(files.read(folder, &path)?.ok_or("is not found")?))
     }
 
     /// Fails if it has more pixels than there is `room` for.
-    fn decode(&self, folder: &Path, room: usize) -> Result<Picture, String> {
-        let bytes = match self.path() {
-            Some(Ok(path)) => read_within(folder, &folder.join(path))?.ok_or("is not found")?,
-            _ => from_base64(self.source.split_once("base64,").unwrap_or_default().1)?,
+    fn decode(&self, file: Option<Arc<Vec<u8>>>, room: usize) -> Result<Picture, String> {
+        let bytes = match file {
+            Some(bytes) => bytes,
+            None => from_base64(self.source.split_once("base64,").unwrap_or_default().1)?.into(),
         };
         if pixels::measure(&bytes)?.iter().product::<usize>() > room {
             return Err(format!("is past the limit of {MAX_PIXELS} pixels for all images"));
@@ -91,21 +90,10 @@ pub fn install(player: &mut Player) {
     player.add_service(Images::default());
 }
 
-/// The image files that the cue file loaded from `source` names, for those who watch files.
-pub fn image_paths(player: &Player, source: &str) -> Vec<PathBuf> {
-    let images =
-        player.asset_names::<ImageFile>().filter_map(|name| player.asset::<ImageFile>(name));
-    let own = images.filter(|(_, from)| *from == Some(source));
-    own.filter_map(|(image, _)| Some(folder_of(source).join(image.path()?.ok()?))).collect()
-}
-
-/// Tells one definition from the next without reading megabytes at every `define`: where its text
-/// lies, which a new one cannot share with the one that it replaces, its key, and its file's stamp.
-type Version = (usize, bool, Option<(SystemTime, u64)>);
-
 #[derive(Clone, Copy)]
 struct Made {
-    version: Version,
+    /// A hash of its definition and its file, which spares decoding it at each reload.
+    version: u64,
     texture: TextureId,
     pixels: usize,
 }
@@ -118,13 +106,8 @@ struct Images {
 }
 
 impl Service for Images {
-    fn redefined(&mut self, player: &mut Player) {
-        let names = Vec::from_iter(player.asset_names::<ImageFile>().cloned());
-        // A dropped definition's address can be used again, so it must match nothing.
-        let defined = HashSet::<NameId>::from_iter(names.iter().map(Name::id));
-        let dropped = self.made.iter_mut().filter(|(name, _)| !defined.contains(name));
-        dropped.for_each(|(_, made)| made.version.0 = 0);
-        names.iter().for_each(|name| self.refresh(name, player));
+    fn redefined(&mut self, player: &mut Player, changes: &Changes) {
+        changes.assets::<ImageFile>().for_each(|name| self.refresh(name, player));
     }
 }
 
@@ -133,13 +116,14 @@ impl Images {
         let Some((image, source)) = player.asset::<ImageFile>(name) else { return };
         let (folder, made) =
             (folder_of(source.unwrap_or_default()), self.made.get(&name.id()).copied());
-        let version = image.version(folder);
+        let file = image.content(player.files(), folder);
+        let version = self.made.hasher().hash_one((&image.source, image.key_black, &file));
         if made.is_some_and(|made| made.version == version) {
             return;
         }
         let others = self.pixels - made.map_or(0, |made| made.pixels);
         let room = MAX_PIXELS.saturating_sub(others);
-        let decoded = (!image.source.is_empty()).then(|| image.decode(folder, room)).transpose();
+        let decoded = (!image.source.is_empty()).then(|| image.decode(file?, room)).transpose();
         let decoded = decoded.map_err(|why| {
             let message = format!(
                 "a soft disc stands in for the image `{}`, which {why}",

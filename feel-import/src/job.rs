@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use feel::describe::Json;
+use feel::file::folder_of;
 use feel::{CueFile, Error, Name, Problem, Registry, excerpt};
 use serde_json::{Map, json};
 
-use crate::paths::{folder_of, inside, read_within};
+use crate::paths::inside;
 use crate::{ImageFile, Imported, Importer};
 
 const MAX_WARNINGS: usize = 100;
@@ -81,17 +82,15 @@ impl<'a> Job<'a> {
     pub fn read(&mut self, root: &Path, relative: &Path) -> Option<(PathBuf, Vec<u8>)> {
         let path = root.join(relative);
         self.files.push(path.clone());
-        let read = match self.importer.fetched.get(&path) {
-            _ if self.pulled_bytes > MAX_PULLED_BYTES => {
-                Err("is past the limit of 256 MiB for all that one file names".to_owned())
-            }
-            Some(bytes) => Ok(Some(bytes.clone())),
-            None => read_within(root, &path),
+        let read = if self.pulled_bytes > MAX_PULLED_BYTES {
+            Err("is past the limit of 256 MiB for all that one file names".to_owned())
+        } else {
+            self.importer.files.read(root, relative)
         };
         let shown = excerpt(&relative.to_string_lossy());
         let bytes = read.map_err(|why| self.warn(format_args!("`{shown}` {why}"))).ok()??;
         self.pulled_bytes += bytes.len();
-        Some((path, bytes))
+        Some((path, std::sync::Arc::unwrap_or_clone(bytes)))
     }
 
     /// Looks for a file that this one names: from the asset root, then from this file's folder

@@ -32,13 +32,12 @@ mod paths;
 mod re2d;
 mod xml;
 
-pub use images::{ImageFile, image_file, image_paths, install};
+pub use images::{ImageFile, image_file, install};
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use feel::describe::Json;
-use feel::file::{Document, MAX_FILE_BYTES};
+use feel::file::{Document, Files, MAX_FILE_BYTES};
 use feel::{CueFile, Error, Name, Registry};
 
 use job::Job;
@@ -55,8 +54,8 @@ pub struct Importer {
     pub atlas: Option<(Name, u32, u32)>,
     /// The units of an `fx.xml`. Without it, they are told from the file.
     pub goo_units: Option<GooUnits>,
-    /// Files to use in place of the disk's, for a platform that fetches them its own way.
-    pub fetched: HashMap<PathBuf, Vec<u8>>,
+    /// Where the files that a file names come from. A kit uses its player's.
+    pub files: Files,
 }
 
 /// How a game looks at Re2D's ground plane and height.

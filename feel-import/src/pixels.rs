@@ -10,9 +10,6 @@ pub use feel_render::art::Picture;
 /// The most pixels each way.
 pub const MAX_SIDE: usize = 8192;
 
-/// The largest image file that is read.
-pub const MAX_IMAGE_BYTES: usize = 64 << 20;
-
 /// The brightness, from 0 to 1, that the key usually takes for black.
 pub const BLACK_LEVEL: f32 = 0.03;
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use feel::{Error, Player, Target};
-use feel_audio::{Audio, Listener, Motors, SoundFile, SoundSource};
+use feel_audio::{Audio, Listener, Motors, SoundSource};
 
 use crate::Kit;
 
@@ -50,29 +50,6 @@ impl Kit {
         sound: impl Into<SoundSource>,
     ) -> Result<(), Error> {
         self.player.define_asset(alias, sound.into())
-    }
-
-    /// Fetches the sound files that loaded cue files name and that were not on a disk, through
-    /// macroquad's file loading, which also works on the web and on phones.
-    pub async fn fetch_sounds(&mut self) -> Result<(), Error> {
-        let assets = self.asset_names::<SoundSource>().filter_map(|name| self.asset(name));
-        let wanted: Vec<(SoundFile, String)> = assets
-            .filter_map(|(sound, source)| match sound {
-                SoundSource::File(file) if cfg!(feature = "sound") && !file.is_loaded() => {
-                    Some((file.clone(), file.path_beside(source).display().to_string()))
-                }
-                _ => None,
-            })
-            .collect();
-        let mut outcome = Ok(());
-        for (file, path) in wanted {
-            let fetched = macroquad::file::load_file(&path).await;
-            let bytes = fetched.map_err(|_| "cannot be fetched".to_owned());
-            let supplied = bytes.and_then(|bytes| file.supply(&bytes));
-            outcome = outcome.and(supplied.map_err(|why| Error::in_file(&path, why)));
-        }
-        self.player.with_service(|audio: &mut Audio, player| audio.refresh(player));
-        outcome
     }
 
     /// Pans and fades sounds by where they are played from here: a position, such as the middle

@@ -1,8 +1,8 @@
 //! Hot reload, by polling: a game has few cue files, and this survives every editor's way of saving.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
+use feel::file::Stamp;
 use feel::{CueId, Error, Player};
 
 use crate::files::load_file;
@@ -17,18 +17,10 @@ pub(crate) struct Watcher {
 
 struct Watched {
     path: PathBuf,
-    stamp: Stamp,
-    /// The files that it draws on, such as images and a manifest's bundles.
-    others: Vec<(PathBuf, Stamp)>,
+    stamp: Option<Stamp>,
+    /// The files that it draws on, such as sounds, images and a manifest's bundles.
+    others: Vec<(PathBuf, Option<Stamp>)>,
     error: Option<Error>,
-}
-
-/// When a file was changed and how long it is, if it is there.
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp_of(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 impl Watcher {
@@ -37,7 +29,7 @@ impl Watcher {
         // The stamp comes first, so that a save during the read is seen next time.
         let mut watched = Watched {
             path: path.to_owned(),
-            stamp: stamp_of(path),
+            stamp: Stamp::of(path),
             others: Vec::new(),
             error: None,
         };
@@ -80,7 +72,7 @@ impl Watched {
         let others = self.others.iter_mut().map(|(path, known)| (&*path, known));
         let all = others.chain([(&self.path, &mut self.stamp)]);
         all.fold(false, |changed, (path, known)| {
-            let stamp = stamp_of(path);
+            let stamp = Stamp::of(path);
             changed | (std::mem::replace(known, stamp) != stamp)
         })
     }
@@ -88,7 +80,7 @@ impl Watched {
     fn load(&mut self, player: &mut Player) -> Result<Vec<CueId>, Error> {
         let mut others = Vec::new();
         let loaded = load_file(&self.path, player, &mut others);
-        self.others = others.iter().map(|path| (path.clone(), stamp_of(path))).collect();
+        self.others = others.iter().map(|path| (path.clone(), Stamp::of(path))).collect();
         loaded
     }
 

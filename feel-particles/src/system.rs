@@ -368,7 +368,7 @@ impl Service for Particles {
         self.hand_over(player);
     }
 
-    fn redefined(&mut self, player: &mut Player) {
+    fn redefined(&mut self, player: &mut Player, _: &feel::Changes) {
         self.reload_hands(player);
     }
 

@@ -21,6 +21,12 @@ pub trait Asset: Field {
     fn validate(&self, _compiler: &mut Compiler) -> Result<(), Problem> {
         Ok(())
     }
+
+    /// The path of the file that it stands for, as written. That is checked to stay below the cue
+    /// file, and the kit watches or fetches it. Read it through [`Files`](crate::file::Files).
+    fn file(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// An [`Asset`] of any type. Cloning shares it.
@@ -68,6 +74,11 @@ impl<A: Asset> AnyNode for Stored<A> {
 
     fn compile(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
         self.0.check(Limits::ANY, compiler.checker())?;
+        self.file().map(crate::file::relative_path).transpose()?;
         self.0.validate(compiler).map(|()| Plan::wait(0.0))
+    }
+
+    fn file(&self) -> Option<&str> {
+        self.0.file()
     }
 }

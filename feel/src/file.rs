@@ -1,12 +1,14 @@
 //! The cue file: JSON, with comments, trailing commas and a byte-order mark allowed.
 
+mod named;
 mod pretty;
 mod schema;
 mod text;
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+pub use named::{Files, MAX_NAMED_FILE_BYTES, Stamp, folder_of, read_named, relative_path};
 pub use pretty::pretty;
 pub use schema::schema;
 pub use text::Document;
@@ -50,6 +52,12 @@ impl CueFile {
             root[key.section][key.name.as_str()] = body.map_err(|problem| key.place(problem))?;
         }
         Ok(pretty(&root, 100) + "\n")
+    }
+
+    /// The other files that it names, if it lies at `source`.
+    pub fn named_files(&self, source: &str) -> Vec<PathBuf> {
+        let written = self.assets.iter().filter_map(|(_, asset)| asset.0.0.file());
+        written.filter_map(|path| Some(folder_of(source).join(relative_path(path).ok()?))).collect()
     }
 
     /// The assets and then the cues, in the form that the library keeps.

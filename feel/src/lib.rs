@@ -56,7 +56,7 @@ pub use curve::{Direction, Easing, Envelope, Waveform};
 pub use describe::{Amount, Interval, PerAxis, Rgba, Value, computed, param};
 pub use error::{Error, Problem, excerpt};
 pub use file::CueFile;
-pub use library::{CueId, MAX_FILE_NODES};
+pub use library::{Changes, CueId, MAX_FILE_NODES};
 pub use name::{Name, NameId, suggestion};
 pub use node::{Category, Leaf, Node, NodeType};
 pub use player::{

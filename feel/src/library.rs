@@ -2,6 +2,8 @@
 
 mod draft;
 
+use std::path::PathBuf;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use slab::Slab;
@@ -11,7 +13,8 @@ pub use draft::MAX_FILE_NODES;
 
 use crate::compile::{Action, Program, Shape, compile};
 use crate::curve::table::Tables;
-use crate::{Cue, CueFile, Name, NameId, Problem, Registry};
+use crate::file::Files;
+use crate::{Asset, Cue, CueFile, Name, NameId, Problem, Registry};
 
 /// Names a cue. It stays the same when the cue is defined again or reloaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -46,8 +49,25 @@ impl Key {
     }
 }
 
+/// What one definition or load has touched. See [`Service::redefined`](crate::Service::redefined).
+pub struct Changes {
+    keys: Vec<Key>,
+    /// The cues whose programs were replaced, in order.
+    pub(crate) replaced: Vec<CueId>,
+}
+
+impl Changes {
+    /// The assets of type `A` that were given, whether or not they differ, or taken away.
+    pub fn assets<A: Asset>(&self) -> impl Iterator<Item = &Name> {
+        self.keys.iter().filter(|key| key.section == A::SECTION).map(|key| &key.name)
+    }
+}
+
 pub(crate) struct Library {
     pub registry: Registry,
+    pub files: Files,
+    /// The files that each source named when it was last tried.
+    pub named_files: FxHashMap<Name, Vec<PathBuf>>,
     pub programs: Slab<Program>,
     /// Not a slab, whose check for a vacant entry would slow every update.
     pub shapes: Vec<Shape>,
@@ -76,6 +96,8 @@ impl Library {
     pub fn new() -> Self {
         Self {
             registry: Registry::default(),
+            files: Files::default(),
+            named_files: FxHashMap::default(),
             programs: Slab::new(),
             shapes: vec![Shape::idle()],
             free_shapes: Vec::new(),
@@ -89,8 +111,11 @@ impl Library {
     }
 
     /// Makes `file` the content of `source`, or with `None` adds it as code's. On a fault, nothing
-    /// changes. Gives the cues whose programs were replaced.
-    pub fn commit(&mut self, source: Option<&Name>, file: &CueFile) -> Result<Vec<CueId>, Problem> {
+    /// changes.
+    pub fn commit(&mut self, source: Option<&Name>, file: &CueFile) -> Result<Changes, Problem> {
+        if let Some(source) = source {
+            self.named_files.insert(source.clone(), file.named_files(source.as_str()));
+        }
         let mut tables = std::mem::take(&mut self.tables);
         let draft = Draft::new(self, source, file);
         let programs = draft.compile(&mut tables);
@@ -99,8 +124,9 @@ impl Library {
         let programs = programs?;
 
         self.revision += 1;
+        let keys = Vec::from_iter(changes.keys().cloned());
         if let Some(source) = source {
-            self.sources.insert(source.clone(), changes.keys().take(given).cloned().collect());
+            self.sources.insert(source.clone(), keys[..given].to_vec());
         }
         for (key, layers) in changes {
             let fresh = Definition { key, layers: Vec::new(), program: None };
@@ -119,7 +145,8 @@ impl Library {
                 replaced.push(CueId(index as u32));
             }
         }
-        Ok(replaced)
+        replaced.sort_unstable();
+        Ok(Changes { keys, replaced })
     }
 
     fn install(&mut self, mut program: Program) -> u32 {

@@ -54,6 +54,10 @@ pub(crate) trait AnyNode: Any + Debug + Send + Sync {
     fn body(&self) -> Result<Json, Problem>;
     fn equals(&self, other: &dyn Any) -> bool;
     fn compile(&self, compiler: &mut Compiler) -> Result<Plan, Problem>;
+    /// See [`Asset::file`](crate::Asset::file).
+    fn file(&self) -> Option<&str> {
+        None
+    }
 }
 
 impl<L: Leaf> AnyNode for L {

@@ -104,7 +104,7 @@ fn a_manifest_loads_what_it_can() {
         ("game/assets/vfx/a/two.json", "{}"),
         ("game/assets/vfx/bad.json", "["),
     ] {
-        rig.importer.fetched.insert(path.into(), text.into());
+        rig.importer.files.supply(path, text);
     }
     let manifest = r#"{"format": "r2d-vfx-pack", "version": 1, "categories": {"a": [
         {"name": "one", "path": "assets/vfx/a/one.json"}, {"name": "moved", "path": "old/fx/a/two.json"},
@@ -155,8 +155,8 @@ fn a_goo_mod_finds_its_images_and_stands_in_for_the_games() {
     let mut rig = Rig::new();
     let resources =
         wrap(r#"<SetDefaults path="res/fx" idprefix="MIST_"/><Image id="A" path="a"/>"#);
-    rig.importer.fetched.insert("mod/merge/properties/resources.xml.xsl".into(), resources.into());
-    rig.importer.fetched.insert("mod/override/res/fx/a.png".into(), dot());
+    rig.importer.files.supply("mod/merge/properties/resources.xml.xsl", resources);
+    rig.importer.files.supply("mod/override/res/fx/a.png", dot());
     let effects = wrap(file("fx.xml").split_once("?>").unwrap().1);
     let imported = rig.load("mod/merge/properties/fx.xml.xsl", effects).unwrap();
     assert_eq!((imported.cues.cues.len(), imported.warnings.len()), (3, 1));

@@ -49,8 +49,8 @@ impl Rig {
         feel_import::install(&mut player);
         let sink = reports.clone();
         player.set_reporter(move |line| sink.lock().unwrap().push(line.to_owned()));
-        let importer =
-            Importer { fetched: [("dot.png".into(), dot())].into(), ..Importer::default() };
+        let mut importer = Importer::default();
+        importer.files.supply("dot.png", dot());
         Self { player, importer, reports }
     }
 

@@ -109,6 +109,11 @@ impl<'a> Compiler<'a> {
         self.source.map(Name::as_str)
     }
 
+    /// Where the files that assets name come from.
+    pub fn files(&self) -> &'a crate::file::Files {
+        &self.definitions.library.files
+    }
+
     /// Declares an event that the leaf raises, so that [`Player::event_name`](crate::Player::event_name) knows it.
     pub fn raises(&mut self, event: &Name) {
         self.events.push(event.clone());

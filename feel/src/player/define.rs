@@ -1,8 +1,10 @@
 //! Giving a player its cues, from the builder or from files.
 
+use std::path::PathBuf;
+
 use super::{CueName, Player};
 use crate::compile::OPEN;
-use crate::file::{Document, decode};
+use crate::file::{Document, Files, decode};
 use crate::library::Key;
 use crate::{Asset, Cue, CueFile, CueId, Error, Name, Problem, Registry};
 
@@ -44,6 +46,22 @@ impl Player {
         self.library.names(A::SECTION)
     }
 
+    /// Where the sounds and images that cue files name come from.
+    pub fn files(&self) -> &Files {
+        &self.library.files
+    }
+
+    /// Makes `bytes` the file at `path` for the cue files that are loaded after this, so that a game
+    /// can embed its sounds and images or fetch them its own way.
+    pub fn supply_file(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
+        self.library.files.supply(path, bytes);
+    }
+
+    /// The files that `source` named when it was last read, even if it then failed for want of one.
+    pub fn named_files(&self, source: &str) -> &[PathBuf] {
+        self.library.named_files.get(&Name::new(source)).map_or(&[], Vec::as_slice)
+    }
+
     /// A number that changes whenever anything is defined or loaded, for those who cache assets.
     pub fn revision(&self) -> u64 {
         self.library.revision
@@ -72,12 +90,11 @@ impl Player {
     }
 
     fn commit(&mut self, source: Option<&Name>, file: &CueFile) -> Result<Vec<CueId>, Problem> {
-        let mut replaced = self.library.commit(source, file)?;
+        let changes = self.library.commit(source, file)?;
         self.scene.tallies.resize(self.library.id_count(), Default::default());
-        self.each_service(|service, player| service.redefined(player));
-        if !replaced.is_empty() {
-            replaced.sort_unstable();
-            self.engine().restart_endless(&replaced);
+        self.each_service(|service, player| service.redefined(player, &changes));
+        if !changes.replaced.is_empty() {
+            self.engine().restart_endless(&changes.replaced);
         }
         self.library.sweep(self.scene.playbacks.live().map(|playback| playback.program));
         Ok(file.cues.iter().filter_map(|(name, _)| self.library.id(name.id())).collect())

@@ -3,6 +3,7 @@
 use std::any::{Any, TypeId};
 
 use super::Player;
+use crate::Changes;
 
 /// Something that leaves reach through [`Context::service`](super::Context::service), such as a
 /// pool of particles. A player holds one of each type.
@@ -12,7 +13,7 @@ pub trait Service: Any + Send {
     fn update(&mut self, _player: &mut Player) {}
 
     /// Runs after anything has been defined or loaded, before any cue restarts.
-    fn redefined(&mut self, _player: &mut Player) {}
+    fn redefined(&mut self, _player: &mut Player, _changes: &Changes) {}
 
     /// Drops what belongs to the level. See [`Player::clear_level`].
     fn clear_level(&mut self, _player: &mut Player) {}
@@ -75,9 +76,9 @@ impl Player {
         Some(result)
     }
 
-    pub(super) fn each_service(&mut self, hook: fn(&mut dyn Service, &mut Self)) {
+    pub(super) fn each_service(&mut self, hook: impl Fn(&mut dyn Service, &mut Self)) {
         for index in 0..self.scene.services.0.len() {
-            self.lend(index, hook);
+            self.lend(index, &hook);
         }
     }
 }

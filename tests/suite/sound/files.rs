@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use feel::{CueFile, Rng};
-use feel_kit::audio::SoundSource;
 use feel_kit::prelude::*;
 
 use super::rig::*;
@@ -107,18 +106,18 @@ fn a_cue_file_with_a_bad_sound_file_loads_nothing_and_says_where() {
     fs::write(root.path().join("game/bad.ogg"), "text").unwrap();
     let absolute = format!("{outside:?}");
     let mut cases = vec![
-        (r#""../outside.wav""#, "must be in the cue file's folder"),
-        (r#""sfx\\..\\..\\outside.wav""#, "must be in the cue file's folder"),
-        (r#""C:\\outside.wav""#, "must be in the cue file's folder"),
-        (&absolute, "must be in the cue file's folder"),
-        (r#""gone.wav""#, "`gone.wav` cannot be read"),
+        (r#""../outside.wav""#, "leaves the asset root"),
+        (r#""sfx\\..\\..\\outside.wav""#, "leaves the asset root"),
+        (r#""C:\\outside.wav""#, "leaves the asset root"),
+        (&absolute, "leaves the asset root"),
+        (r#""gone.wav""#, "`gone.wav` is not found"),
         (r#""bad.ogg""#, "`bad.ogg` is not a WAV"),
         (r#""""#, "expected the path"),
     ];
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(&outside, root.path().join("game/link.wav")).unwrap();
-        cases.push((r#""link.wav""#, "leaves the cue file's folder"));
+        cases.push((r#""link.wav""#, "is a link that leaves"));
     }
     for (path, expected) in cases {
         let mut kit = Kit::headless();
@@ -155,19 +154,30 @@ fn a_reload_keeps_an_unchanged_sound_playing_and_picks_up_a_changed_one() {
 }
 
 #[test]
-fn cues_from_memory_can_have_their_sounds_supplied_later() {
+fn cues_from_memory_can_have_their_sounds_supplied() {
     let mut rig = Rig::new();
     let text = r#"{"sounds": {"own": "a.wav"}, "cues": {"cue": {"sound": "own"}}}"#;
+    let error = rig.kit.load_str("fetched/cues.json", text).unwrap_err();
+    assert_eq!(error.message, "`a.wav` is not found");
+    assert_eq!(rig.kit.named_files("fetched/cues.json"), [Path::new("fetched/a.wav")]);
+
+    rig.kit.supply_file("fetched/a.wav", tone(300.0, 0.2));
     rig.kit.load_str("fetched/cues.json", text).unwrap();
     rig.kit.play("cue", ());
-    assert!(matches!(&rig.reports.lines()[..], [line] if line.contains("`a.wav` cannot be read")));
-
-    let Some((SoundSource::File(file), source)) = rig.kit.asset(&"own".into()) else { panic!() };
-    assert_eq!(file.path_beside(source), Path::new("fetched/a.wav"));
-    file.supply(&tone(300.0, 0.2)).unwrap();
-    rig.kit.with_service(|audio: &mut feel_kit::audio::Audio, player| audio.refresh(player));
-    rig.kit.play("cue", ());
     assert_near(hertz(&rig.run(0.1)), 300.0, 0.1);
+}
+
+#[test]
+fn saving_a_sound_file_is_enough_to_mend_or_change_the_cues_that_name_it() {
+    let root = tempfile::tempdir().unwrap();
+    let (cues, file) = (save_cues(root.path(), r#""a.wav""#), root.path().join("game/a.wav"));
+    let mut kit = Kit::headless();
+    kit.load(&cues).unwrap_err();
+    for seconds in [0.25, 0.5] {
+        fs::write(&file, tone(300.0, seconds)).unwrap();
+        kit.update(0.2);
+        assert_near(kit.audio().seconds("own").unwrap(), seconds as f32, 0.001);
+    }
 }
 
 #[test]

@@ -244,7 +244,7 @@ impl Rigs {
 }
 
 impl Service for Rigs {
-    fn redefined(&mut self, player: &mut Player) {
+    fn redefined(&mut self, player: &mut Player, _: &feel::Changes) {
         self.refresh(player);
     }
 }
