@@ -4,6 +4,8 @@
 mod connect;
 #[cfg(feature = "mixer")]
 pub(crate) mod offline;
+#[cfg(all(feature = "device", target_arch = "wasm32"))]
+mod web;
 
 use std::any::Any;
 

@@ -9,6 +9,7 @@ mod render;
 mod stage;
 mod trace;
 mod wav;
+mod web;
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -60,6 +61,8 @@ enum Command {
     Import(import::Arguments),
     /// Realigns a sprite sheet and turns its black clear
     Pack(pack::Arguments),
+    /// Builds the game in this folder into a static web page, with sound
+    Web(web::Arguments),
 }
 
 /// Why a command fails.
@@ -94,6 +97,7 @@ fn run(command: Command) -> Result<(), Failure> {
             writeln!(out, "{:#}", feel_kit::feel::file::schema(Kit::headless().registry()))?
         }
         Command::Reference { node } => reference::run(node.as_deref(), &mut out)?,
+        Command::Web(arguments) => web::run(&arguments, &mut out)?,
         Command::Trace(script) => trace::run(&script, &mut out)?,
         Command::Render { script, output } => match output.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("wav") => wav::run(&script, &output)?,

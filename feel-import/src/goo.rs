@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::f64::consts::{FRAC_PI_2, TAU};
 use std::path::Path;
 
-use feel::file::folder_of;
 use feel::describe::Json;
+use feel::file::folder_of;
 use feel::{Error, Name, Problem, excerpt, suggestion};
 use feel_particles::ParticleBudget;
 use roxmltree::{Document, Node};

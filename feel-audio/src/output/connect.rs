@@ -12,24 +12,15 @@ use crate::command::Command;
 use crate::mixer::MixerData;
 
 impl Output {
-    /// The system's sound device.
+    /// The system's sound device, or in a browser the page's.
     ///
     /// With none, this is silent, and the first sound played reports why.
     #[cfg(feature = "device")]
     pub fn device() -> Self {
-        let open = || Self::on_backend::<kira::DefaultBackend>(Default::default());
-        // ALSA prints a page of complaints when there is no device. They can be caught for one
-        // thread, but not let go again, so that thread is our own.
-        #[cfg(target_os = "linux")]
-        let open = || {
-            let opener = std::thread::Builder::new().spawn(move || {
-                let _complaints = alsa::Output::local_error_handler();
-                open()
-            });
-            let opened = opener.ok().and_then(|thread| thread.join().ok());
-            opened.unwrap_or_else(|| Self::failed("the sound driver failed"))
-        };
-        open()
+        #[cfg(target_arch = "wasm32")]
+        return super::web::open();
+        #[cfg(not(target_arch = "wasm32"))]
+        Self::on_manager(feel_audio_device::open())
     }
 
     /// Any kira backend. If it fails to open, this is silent as [`device`](Self::device) is.
@@ -37,7 +28,13 @@ impl Output {
     where
         B: Backend<Error: Display> + Send + 'static,
     {
-        match AudioManager::new(settings) {
+        Self::on_manager(AudioManager::new(settings))
+    }
+
+    fn on_manager<B: Backend + Send + 'static>(
+        opened: Result<AudioManager<B>, impl Display>,
+    ) -> Self {
+        match opened {
             Ok(mut manager) => Self::hosted(manager.play(MixerData), manager),
             Err(why) => Self::failed(why),
         }
@@ -63,7 +60,7 @@ impl Output {
         }
     }
 
-    fn failed(why: impl Display) -> Self {
+    pub(super) fn failed(why: impl Display) -> Self {
         Self { failure: Some(why.to_string()), ..Self::silent() }
     }
 }
