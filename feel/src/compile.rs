@@ -10,10 +10,10 @@ mod shape;
 pub use compiler::{Compiler, MAX_DEPTH, MAX_NODES};
 pub use drive::{Drive, Property};
 pub use lasting::{Stir, Tuning};
-pub use plan::Plan;
+pub use plan::{Plan, Span};
 
 pub(crate) use crate::time::Ramp as Hold;
-pub(crate) use compiler::{Failure, compile};
+pub(crate) use compiler::{Failure, compile, timeline};
 pub(crate) use drive::Binding;
 pub(crate) use lasting::Lasting;
 pub(crate) use program::{

@@ -2,6 +2,7 @@
 
 mod named;
 mod pretty;
+mod rewrite;
 mod schema;
 mod text;
 

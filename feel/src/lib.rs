@@ -50,7 +50,7 @@ pub use glam::{Vec2, vec2};
 
 pub use asset::{AnyAsset, Asset};
 pub use comfort::{Comfort, Mixing};
-pub use compile::{Compiler, Drive, MAX_DEPTH, MAX_NODES, Plan, Property, Stir, Tuning};
+pub use compile::{Compiler, Drive, MAX_DEPTH, MAX_NODES, Plan, Property, Span, Stir, Tuning};
 pub use cue::{Cue, Overlap, OwnerRemoved, cue};
 pub use curve::{Direction, Easing, Envelope, Waveform};
 pub use describe::{Amount, Interval, PerAxis, Rgba, Value, computed, param};

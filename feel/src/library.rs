@@ -11,7 +11,7 @@ use slab::Slab;
 pub(crate) use draft::Draft;
 pub use draft::MAX_FILE_NODES;
 
-use crate::compile::{Action, Program, Shape, compile};
+use crate::compile::{Action, Choice, Program, Shape, Span, compile, timeline};
 use crate::curve::table::Tables;
 use crate::file::Files;
 use crate::{Asset, Cue, CueFile, Name, NameId, Problem, Registry};
@@ -190,6 +190,23 @@ impl Library {
         self.tables = tables;
         if let Some(Ok(mirror)) = mirror {
             self.programs[index as usize].mirror = Some(self.install(mirror));
+        }
+    }
+
+    pub fn timeline(&self, cue: CueId, release: f64) -> Option<Span> {
+        let description = &self.program(self.current(cue)?).cue;
+        let draft = Draft::new(self, None, &CueFile::default());
+        timeline(&self.entries[cue.0 as usize].key, description, &draft, release)
+    }
+
+    /// Lets every `random` pick as though it had never played.
+    pub fn forget_picks(&self) {
+        for op in self.programs.iter().flat_map(|(_, program)| &program.ops) {
+            if let Action::Choose { choice, .. } = &op.action
+                && let Choice::Random { last, .. } = &**choice
+            {
+                last.set(u32::MAX);
+            }
         }
     }
 

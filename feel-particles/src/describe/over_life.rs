@@ -30,8 +30,8 @@ impl<T> Stop<T> {
 }
 
 impl<T: Copy> OverLife<T> {
-    /// When each stop is reached.
-    fn times(&self) -> Vec<f32> {
+    /// When each stop is reached. There must be at least one.
+    pub fn times(&self) -> Vec<f32> {
         let last = self.0.len() - 1;
         let mut times = vec![self.0[0].at.unwrap_or(0.0)];
         for (index, stop) in self.0.iter().enumerate().skip(1) {
@@ -46,7 +46,7 @@ impl<T: Copy> OverLife<T> {
     }
 
     /// The value at each share of the life. There must be at least one stop.
-    pub(crate) fn sampler(&self, mix: fn(T, T, f32) -> T) -> impl Fn(f32) -> T {
+    pub fn sampler(&self, mix: fn(T, T, f32) -> T) -> impl Fn(f32) -> T {
         let times = self.times();
         move |share| {
             let passed = times.partition_point(|at| *at <= share);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Action, Binding, Drive, Hold, Hooked, OPEN, Op, Plan, Program, Property, Scope};
+use super::{Action, Binding, Drive, Hold, Hooked, OPEN, Op, Plan, Program, Property, Scope, Span};
 use crate::curve::pulse;
 use crate::curve::table::Tables;
 use crate::describe::{Checker, Field, Limits, Value, decimal};
@@ -35,6 +35,8 @@ pub struct Compiler<'a> {
     scope: Option<Arc<Scope>>,
     category: Option<Category>,
     failed_in_other_cue: bool,
+    /// Plans say which nodes they came from, for a timeline.
+    marks: bool,
 }
 
 /// Why a cue did not compile.
@@ -54,23 +56,7 @@ pub(crate) fn compile(
     work: &mut usize,
 ) -> Result<Program, Failure> {
     let name = &key.name;
-    let mut compiler = Compiler {
-        definitions,
-        tables,
-        checker: Checker::default(),
-        trail: vec![name.clone()],
-        source: definitions.source_of(key),
-        uses: Vec::new(),
-        events: Vec::new(),
-        nodes: 0,
-        depth: 0,
-        hold: None,
-        node_type: "",
-        node: None,
-        scope: None,
-        category: None,
-        failed_in_other_cue: false,
-    };
+    let mut compiler = Compiler::new(key, definitions, tables);
     let plan = name
         .check(Limits::ANY, &mut compiler.checker)
         .map_err(|problem| Problem { in_key: true, ..problem })
@@ -92,7 +78,36 @@ pub(crate) fn compile(
     }
 }
 
+/// When each node of `cue` plays, if it is released after `release` seconds.
+pub(crate) fn timeline(key: &Key, cue: &Cue, definitions: &Draft, release: f64) -> Option<Span> {
+    let (mut tables, mut spans) = (Tables::default(), Vec::new());
+    let mut compiler = Compiler { marks: true, ..Compiler::new(key, definitions, &mut tables) };
+    compiler.expand(&cue.effect).ok()?.lay_out(0.0, release, &mut spans);
+    spans.pop()
+}
+
 impl<'a> Compiler<'a> {
+    fn new(key: &Key, definitions: &'a Draft<'a>, tables: &'a mut Tables) -> Self {
+        Self {
+            definitions,
+            tables,
+            checker: Checker::default(),
+            trail: vec![key.name.clone()],
+            source: definitions.source_of(key),
+            uses: Vec::new(),
+            events: Vec::new(),
+            nodes: 0,
+            depth: 0,
+            hold: None,
+            node_type: "",
+            node: None,
+            scope: None,
+            category: None,
+            failed_in_other_cue: false,
+            marks: false,
+        }
+    }
+
     /// The asset named `name`. The cue is compiled again whenever that asset is replaced.
     ///
     /// One from the file being loaded may not have been checked yet; if it is faulty, nothing loads.
@@ -186,7 +201,8 @@ impl<'a> Compiler<'a> {
         let outer = std::mem::replace(&mut self.node_type, node.type_name());
         let outer_node = self.node.replace(node.clone());
         self.depth += 1;
-        let plan = node.0.compile(self);
+        let plan =
+            node.0.compile(self).map(|plan| if self.marks { plan.marked(node) } else { plan });
         self.depth -= 1;
         (self.node_type, self.node) = (outer, outer_node);
         plan.map_err(|problem| problem.at(node.type_name()))

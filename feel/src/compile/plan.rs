@@ -1,5 +1,9 @@
 //! A lowered tree, and its flattening into a list of ops that name their successors.
 
+mod timeline;
+
+pub use timeline::Span;
+
 use super::{Action, Choice, Cycle, Next, OPEN, Op, Stagger};
 use crate::describe::decimal;
 

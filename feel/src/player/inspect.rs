@@ -1,9 +1,10 @@
 //! Looking inside the player, for debugging panels and editors.
 
 use super::runs::RunState;
-use super::{Budgets, Event, Handle, Player, Withheld};
+use super::{Budgets, CueName, Event, Handle, Player, Withheld};
 use crate::compile::OPEN;
-use crate::{Category, Clock, Node, Target};
+use crate::describe::{MAX_MAGNITUDE, decimal};
+use crate::{Category, Clock, Node, Span, Target};
 
 /// One live playback.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,6 +75,13 @@ impl Player {
                 })
             })
         })
+    }
+
+    /// When each node of a cue plays, if it is released after `release` seconds.
+    ///
+    /// The seconds are those of the cue's clock, and a `stagger` counts one target.
+    pub fn timeline(&self, cue: impl CueName, release: f32) -> Option<Span> {
+        self.library.timeline(cue.id_in(self), decimal(release.clamp(0.0, MAX_MAGNITUDE)))
     }
 
     /// The last 32 plays that were refused, the latest first, whether or not their events were read.

@@ -230,6 +230,7 @@ impl Player {
             |playback| library.program(playback.program).cue.clock != Clock::Ui,
             Command::Stop,
         );
+        library.forget_picks();
         let scene = &mut self.scene;
         scene.time.clear();
         scene.cooldowns.retain(|(.., owner), (_, clock)| {
