@@ -6,4 +6,5 @@ mod filters;
 mod manual;
 mod particles;
 mod sound;
+mod uptime;
 mod visuals;
