@@ -36,8 +36,8 @@ pub fn assert_at_rest(kit: &Kit, targets: &[Target]) {
     let playing = Vec::from_iter(kit.playing().map(|handle| kit.cue_name(handle.cue())));
     assert_eq!(playing, [""; 0], "still playing");
     for target in targets.iter().chain(&[Target::CAMERA, Target::SCREEN]) {
-        assert_eq!(kit.pose(*target), Pose::NEUTRAL);
-        assert_eq!(kit.contributions(*target).count(), 0);
+        let left = Vec::from_iter(kit.contributions(*target).map(|part| part.node_type()));
+        assert_eq!((kit.pose(*target), left), (Pose::NEUTRAL, vec![]));
     }
     assert_eq!((kit.counts().runs, kit.counts().springs, kit.retiring().count()), (0, 0, 0));
     assert_eq!((kit.time().requests().count(), kit.time().world_scale()), (0, 1.0));

@@ -139,8 +139,11 @@ impl Game {
             self.kit.resume(handle);
             self.kit.set_speed(handle, 1.0);
         }
-        self.kit.release_all();
-        for _ in 0..60 {
+        for second in 0..60 {
+            // What plays out after the first release can still set a lasting spring.
+            if second % 30 == 0 {
+                self.kit.release_all();
+            }
             feel::Player::update(&mut self.kit, 1.0);
             self.recorder.render(&mut [[0.0; 2]; 800]);
         }
@@ -198,7 +201,7 @@ impl Game {
             165..170 => self.kit.time_mut().set_paused(which < 5),
             170..172 => {
                 let mut comfort = Comfort::FULL;
-                *comfort.scale_mut(*self.pick(&Category::ALL)) = amount - 1.0;
+                *comfort.scale_mut(*self.pick(Category::ALL)) = amount - 1.0;
                 self.kit.set_comfort(comfort);
             }
             172..175 => self.edit(),

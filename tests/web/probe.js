@@ -1,0 +1,39 @@
+// Runs before the page's own scripts. It lets the test step frames by hand, and listens to the sound.
+(() => {
+    let waiting = [];
+    let clock = 1e12;
+    Date.now = () => clock;
+    window.requestAnimationFrame = (callback) => waiting.push(callback);
+    window.cancelAnimationFrame = () => { waiting = []; };
+
+    // A picture can be read back only in the task that drew it.
+    window.step = (frames, milliseconds) => {
+        for (let frame = 0; frame < frames; frame++) {
+            clock += milliseconds;
+            waiting.splice(0).forEach((callback) => callback(clock));
+        }
+        return document.querySelector("canvas").toDataURL().split(",")[1];
+    };
+
+    window.loudest = 0;
+    const connect = AudioNode.prototype.connect;
+    let analyser = null;
+    AudioNode.prototype.connect = function (destination) {
+        analyser ??= new AnalyserNode(this.context, { fftSize: 32768 });
+        connect.call(this, analyser);
+        return connect.call(this, destination);
+    };
+    const samples = new Float32Array(32768);
+    setInterval(() => {
+        analyser?.getFloatTimeDomainData(samples);
+        window.loudest = Math.max(window.loudest, ...samples);
+    }, 50);
+
+    window.fetching = 0;
+    const send = XMLHttpRequest.prototype.send;
+    XMLHttpRequest.prototype.send = function () {
+        window.fetching++;
+        this.addEventListener("loadend", () => window.fetching--);
+        send.call(this);
+    };
+})();
