@@ -9,6 +9,7 @@
 
 mod drawing;
 mod files;
+mod holding;
 #[cfg(feature = "import")]
 mod importing;
 mod kit;

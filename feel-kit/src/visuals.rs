@@ -33,7 +33,8 @@ impl Kit {
         self.player.clip_frame(target).map_or_else(SpriteParams::default, |frame| {
             let [x, y, width, height] = frame.source;
             let source = Some(Rect::new(x, y, width, height));
-            SpriteParams { source, flip_x: frame.flip_x, ..Default::default() }
+            let size = Some(frame.size * self.player.space().units_per_pixel);
+            SpriteParams { source, size, flip_x: frame.flip_x, ..Default::default() }
         })
     }
 

@@ -178,6 +178,11 @@ impl Player {
         }
     }
 
+    /// Whether it accepts plays.
+    pub fn is_enabled(&self) -> bool {
+        self.scene.enabled
+    }
+
     /// The time service.
     pub fn time(&self) -> &Time {
         &self.scene.time

@@ -178,8 +178,8 @@ impl Painter {
     pub fn draw_retired(&mut self, player: &Player) {
         for slot in player.retiring() {
             let last = player.service::<Canvas>().and_then(|canvas| canvas.last_sprite(slot));
-            let Some(mut sprite) = last.copied() else { continue };
-            sprite.placement.position = player.position(slot).unwrap_or_default();
+            let Some(sprite) = last else { continue };
+            let sprite = sprite.moved_to(player.position(slot).unwrap_or_default());
             if let Some(sheet) = self.stage.textures.get(sprite.texture) {
                 self.draw_resolved(player, Some(slot), sheet, &sprite);
             }

@@ -23,6 +23,9 @@ pub struct SpriteParams {
     pub color: Color,
     /// The point of the picture that goes at the position. The default is the target's pivot.
     pub pivot: Option<Vec2>,
+    /// Moves the picture and its pivot from the position, in world units. With the pivot at the
+    /// feet and this leading down to them, cues play at the centre and squash about the feet.
+    pub offset: Vec2,
 }
 
 impl Default for SpriteParams {
@@ -35,6 +38,7 @@ impl Default for SpriteParams {
             flip_y: false,
             color: WHITE,
             pivot: None,
+            offset: Vec2::ZERO,
         }
     }
 }
@@ -63,7 +67,8 @@ impl SpriteParams {
             (uv[0].y, uv[1].y, pivot.y) = (uv[1].y, uv[0].y, 1.0 - pivot.y);
         }
         let size = self.size.unwrap_or(shown * player.space().units_per_pixel);
-        let placement = Placement { position, size, pivot, rotation: self.rotation };
-        LastSprite { texture, uv, placement, color: Rgba(self.color.into()) }
+        let (offset, rotation) = (self.offset, self.rotation);
+        let placement = Placement { position: position + offset, size, pivot, rotation };
+        LastSprite { texture, uv, placement, offset, color: Rgba(self.color.into()) }
     }
 }

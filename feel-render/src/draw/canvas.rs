@@ -51,8 +51,18 @@ pub struct LastSprite {
     pub uv: [Vec2; 2],
     /// Where it was. [`Placement::corners`] applies a pose.
     pub placement: Placement,
+    /// From its target's position to its pivot.
+    pub offset: Vec2,
     /// Its tint.
     pub color: Rgba,
+}
+
+impl LastSprite {
+    /// The same sprite, for its target at `position`.
+    pub fn moved_to(mut self, position: Vec2) -> Self {
+        self.placement.position = position + self.offset;
+        self
+    }
 }
 
 /// What the camera showed when a frame was last begun.

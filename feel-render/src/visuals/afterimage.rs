@@ -12,7 +12,6 @@ use super::brush::{Brush, faded, lerp};
 use super::pool::{EPSILON, Key, Life, Pool};
 use super::service::{Visual, Visuals};
 use super::spawn::{self, LifetimeOf, checked, layer_named};
-use crate::Placement;
 use crate::draw::{Blend, Canvas, Ink, LastSprite};
 
 /// The most copies that one run makes in one update. Earlier ones are skipped.
@@ -138,8 +137,7 @@ impl Copier {
         let (position, space) = (context.position_of(target)?, context.space());
         let opacity = sprite.color.0[3] * pose.opacity * context.play().intensity();
         let color = faded(checked(context, &leaf.tint)?, checked(context, &leaf.alpha)? * opacity);
-        let sprite =
-            LastSprite { placement: Placement { position, ..sprite.placement }, color, ..sprite };
+        let sprite = LastSprite { color, ..sprite.moved_to(position) };
         let (end_scale, blend, silhouette) = (leaf.end_scale, leaf.blend_mode, self.silhouette);
         let ghost =
             pose.visible.then_some(Ghost { sprite, pose, end_scale, blend, silhouette, mark })?;
@@ -169,7 +167,7 @@ impl Visual for Ghost {
 
 impl Ghost {
     pub fn draw(&self, life: &Life, brush: &mut Brush) {
-        let LastSprite { texture, uv, placement, color } = self.sprite;
+        let LastSprite { texture, uv, placement, color, .. } = self.sprite;
         let scale = self.pose.scale * lerp(1.0, self.end_scale, life.progress());
         let corners = placement.corners(&Pose { scale, ..self.pose }, &brush.space);
         let color = faded(color, 1.0 - life.progress());

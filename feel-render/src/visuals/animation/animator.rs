@@ -36,6 +36,8 @@ pub struct ClipFrame {
     pub cell: u32,
     /// The cell's x, y, width and height in the sheet's pixels.
     pub source: [f32; 4],
+    /// The width and height to draw it at, in pixels.
+    pub size: Vec2,
     /// Whether the target faces left, so that the picture should be mirrored.
     pub flip_x: bool,
     /// Whether a one-shot holds the lock.
@@ -225,17 +227,18 @@ impl Animator {
             frame: frame as u32,
             cell,
             source: self.sheet.animation.source(cell),
+            size: self.sheet.animation.cell * self.sheet.animation.scale,
             flip_x,
             locked: self.lock.is_some(),
         })
     }
 
-    /// Where the current frame puts a socket, in the sheet's pixels.
+    /// Where the current frame puts a socket, in pixels.
     pub fn socket(&self, name: NameId) -> Option<Vec2> {
         let (clip, frame) = self.showing()?;
         clip.sockets
             .iter()
             .find(|socket| socket.name.id() == name)
-            .map(|socket| socket.points[frame])
+            .map(|socket| socket.points[frame % socket.points.len()])
     }
 }

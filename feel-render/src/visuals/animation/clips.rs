@@ -10,6 +10,8 @@ record! {
     pub fn animation() -> Animation {
         /// The width and height of one cell of the sheet, in its pixels.
         cell: Vec2 = (64.0, 64.0) => Limits::POSITIVE,
+        /// The pixels that each of the sheet's is drawn as: 0.5 for art of twice the resolution.
+        scale: f32 = 1.0 => Limits::POSITIVE,
         /// Cells in one row of the sheet. With 0 they are all in one row.
         columns: u32 = 0,
         /// The first plays until another is asked for. A game with its own animator needs none.
@@ -41,7 +43,7 @@ record! {
     pub fn socket_track(
         /// The socket.
         name: Name,
-        /// One for each frame: pixels of the sheet from the target's position, facing right.
+        /// Pixels from the target's position, facing right: one for each frame, or one for all.
         points: Vec<Vec2>,
     ) -> SocketTrack {}
 }
@@ -98,9 +100,10 @@ impl Clip {
         } else if frames == 0 {
             return Err(Problem::new("needs at least one frame").at("frames"));
         }
-        match self.sockets.iter().position(|socket| socket.points.len() != frames) {
+        match self.sockets.iter().position(|socket| ![1, frames].contains(&socket.points.len())) {
             Some(index) => {
-                let message = format!("needs one point for each of the {frames} frames");
+                let message =
+                    format!("needs one point for each of the {frames} frames, or one for all");
                 Err(Problem::new(message).at("points").at_index(index).at("sockets"))
             }
             None => Ok(()),

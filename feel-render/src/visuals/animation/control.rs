@@ -195,6 +195,7 @@ fn act_on(player: &mut Player, slot: Slot, mut event: FrameEvent) {
     }
     let (target, name) = (event.target, event.argument.as_str());
     match event.action.as_str() {
+        "fx" | "trail" | "slash" if !player.is_enabled() => {}
         "trail" => trails::start_on_socket(player, target, &event.argument),
         "slash" if slash::show_built_in(player, target, name, event.facing) => {}
         "fx" | "slash" => drop(player.play(name, on(target).direction(event.facing))),
