@@ -4,6 +4,9 @@
 //! one process, and a ratio is the median of the rounds' own ratios.
 
 pub mod cues;
+pub mod numbers;
+pub mod sound;
+pub mod window;
 
 use cpu_time::ThreadTime;
 
@@ -54,4 +57,27 @@ pub fn interleave<const N: usize>(mut contenders: [&mut dyn FnMut() -> f64; N]) 
         }
     }
     costs
+}
+
+/// What a figure should be.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    /// This or more.
+    AtLeast(f64),
+    /// This or less.
+    AtMost(f64),
+    /// It is only reported.
+    None,
+}
+
+/// Prints a figure beside its goal, as a row that `scripts/bench` gathers.
+pub fn goal(what: &str, measured: f64, goal: Goal) {
+    let verdict = |is_met| if is_met { "met" } else { "**missed**" };
+    let (goal, verdict) = match goal {
+        Goal::AtLeast(least) => (format!("at least {least}"), verdict(measured >= least)),
+        Goal::AtMost(most) => (format!("at most {most}"), verdict(measured <= most)),
+        Goal::None => (String::new(), ""),
+    };
+    let places = if measured.fract() == 0.0 { 0 } else { 1 + usize::from(measured < 10.0) };
+    println!("goal: | {what} | {measured:.places$} | {goal} | {verdict} |");
 }

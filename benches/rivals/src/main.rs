@@ -8,7 +8,7 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_tweening::lens::{TransformPositionLens, TransformRotateZLens, TransformScaleLens};
 use bevy_tweening::{Tween, TweenAnim, TweeningPlugin};
 use feel_benches::cues::{Crowd, DT, FRAMES, Load};
-use feel_benches::{cpu_nanoseconds, interleave};
+use feel_benches::{Goal, cpu_nanoseconds, goal, interleave};
 
 const EASINGS: [EaseFunction; 8] = [
     EaseFunction::QuadraticOut,
@@ -141,6 +141,9 @@ fn main() {
             println!(
                 "{count} live, {name}, ns each a frame: feel {own:.1}, bevy_tweening {theirs:.0}, {gain:.1}x faster; {floor:.1}x a bare tween loop"
             );
+            let least = Goal::AtLeast(if count == 10_000 { 12.0 } else { 8.0 });
+            goal(&format!("bevy_tweening over ours: {count} live, {name}"), gain, least);
+            goal(&format!("Ours over a bare `tween` loop: {count} live, {name}"), floor, Goal::None);
         }
 
         let (mut crowd, mut bevy) = (Crowd::new(count, 0, Load::Churn), Bevy::new(count));
@@ -149,5 +152,6 @@ fn main() {
         println!(
             "{count} starts, ns each: feel {own:.0}, bevy_tweening's three steps {theirs:.0}, {gain:.1}x faster\n"
         );
+        goal(&format!("bevy_tweening over ours: {count} starts"), gain, Goal::AtLeast(5.0));
     }
 }

@@ -1,7 +1,7 @@
 //! The cue player by itself: small and large crowds, idle targets, allocations and loading.
 
 use feel_benches::cues::{Crowd, Load};
-use feel_benches::{allocations, cpu_nanoseconds, interleave};
+use feel_benches::{Goal, allocations, cpu_nanoseconds, goal, interleave};
 use feel_kit::Kit;
 
 fn main() {
@@ -21,15 +21,15 @@ fn main() {
             churning.median(),
             start.median()
         );
+        if leaves == 10_000 {
+            goal("Allocations in 40 frames of 10,000 leaves", allocated as f64, Goal::AtMost(0.0));
+        }
     }
 
     let [mut alone, mut among] =
         [0, 1_000_000].map(|idle| Crowd::playing(10_000, idle, Load::Churn));
     let [alone, among] = interleave([&mut || alone.time_frames(), &mut || among.time_frames()]);
-    println!(
-        "\n10,000 leaves among 1,000,000 idle targets cost {:.2}x as much as alone\n",
-        among.over(&alone)
-    );
+    goal("10,000 leaves among a million idle targets, over alone", among.over(&alone), Goal::AtMost(1.1));
 
     for count in [100, 1_000, 10_000] {
         let text = cue_file(count);

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use feel_benches::{cpu_nanoseconds, interleave};
+use feel_benches::{Goal, cpu_nanoseconds, goal, interleave};
 use feel_kit::Kit;
 use feel_kit::feel::{Rgba, Vec2};
 use feel_kit::import::pack::{Options, pack};
@@ -29,6 +29,9 @@ fn packing(side: u16) {
     ]);
     let (ms, ratio) = (whole.median() / 1e6, whole.over(&codec));
     println!("pack {side}x{side}: {ms:.0} ms from PNG to PNG, {ratio:.2}x decoding plus encoding");
+    if side == 2048 {
+        goal("Packing a 2048x2048 sheet, over decoding plus encoding", ratio, Goal::AtMost(2.0));
+    }
 }
 
 fn loading(format: &str, usual: usize, [open, close]: [&str; 2], effect: &str) {
@@ -44,6 +47,7 @@ fn loading(format: &str, usual: usize, [open, close]: [&str; 2], effect: &str) {
     let [small, large] = interleave([&mut load(usual), &mut load(usual * 10)]);
     let (ms, ratio) = (small.median() / 1e6, large.over(&small));
     println!("{format}, {usual} effects: {ms:.2} ms; ten times as many take {ratio:.1}x");
+    goal(&format!("Loading ten times the usual file: {format}"), ratio, Goal::None);
 }
 
 fn main() {

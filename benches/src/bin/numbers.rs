@@ -1,16 +1,12 @@
-//! Damage numbers, against outlined `draw_text_ex`. It needs a display.
-//!
-//! `GALLIUM_NOOP=1 GALLIUM_THREAD=0` selects Mesa's null driver, which leaves out the rasteriser.
+//! Damage numbers, against outlined `draw_text_ex`.
 
-use feel_benches::{allocations, cpu_nanoseconds, interleave};
+use feel_benches::cues::DT;
+use feel_benches::numbers::{FRAMES, Numbers, SIDES};
+use feel_benches::window::{assert_alike, capture, on_null_driver};
+use feel_benches::{Goal, allocations, cpu_nanoseconds, goal, interleave};
 use feel_kit::prelude::*;
 use macroquad::prelude::*;
 
-const STEP: f32 = 1.0 / 60.0;
-/// The frames in a damage number's life, and in a round.
-const FRAMES: usize = 48;
-
-const SIDES: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
 const CORNERS: [Vec2; 4] = [vec2(0.7, 0.7), vec2(-0.7, 0.7), vec2(0.7, -0.7), vec2(-0.7, -0.7)];
 
 /// Hits at a rate that keeps `live` numbers showing.
@@ -51,49 +47,34 @@ impl Ours {
 
     fn round(&mut self) {
         for _ in 0..FRAMES {
-            self.kit.update(STEP);
+            self.kit.update(DT);
             for (enemy, position, damage) in self.hits.next() {
                 self.kit.play(self.cue, on(enemy).at(position).value(damage));
             }
             self.kit.begin();
+            clear_background(BLACK);
             self.kit.end();
         }
     }
 }
 
-/// What a game would write with care: one glyph size, scaled, and each string formatted once.
 struct ByHand {
-    numbers: Vec<(String, Vec2, f32, usize)>,
+    numbers: Numbers,
     outline: Vec<Vec2>,
     hits: Hits,
 }
 
 impl ByHand {
+    fn new(hits: &Hits, outline: &[Vec2]) -> Self {
+        Self { numbers: Numbers::default(), outline: outline.to_vec(), hits: hits.clone() }
+    }
+
     fn round(&mut self) {
         for _ in 0..FRAMES {
-            self.numbers.retain_mut(|(.., age)| {
-                *age += 1;
-                *age < FRAMES
-            });
-            self.numbers.extend(self.hits.next().map(|(_, position, damage)| {
-                let text = damage.to_string();
-                let width = measure_text(&text, None, 24, 1.0).width;
-                (text, position, width, 0)
-            }));
-            for (text, position, width, age) in &self.numbers {
-                let progress = *age as f32 / FRAMES as f32;
-                let (font_scale, alpha) = ((0.7 + 3.0 * progress).min(1.0), 1.5 - 1.5 * progress);
-                let at =
-                    *position - vec2(width * font_scale / 2.0, 52.0 * progress * (2.0 - progress));
-                let draw = |at: Vec2, color: Color| {
-                    let color = color.with_alpha(alpha.min(1.0));
-                    let params =
-                        TextParams { font_size: 24, font_scale, color, ..Default::default() };
-                    draw_text_ex(text, at.x, at.y, params);
-                };
-                self.outline.iter().for_each(|offset| draw(at + *offset * 3.0, BLACK));
-                draw(at, WHITE);
-            }
+            self.numbers.update();
+            self.hits.next().for_each(|(_, position, damage)| self.numbers.add(damage, position));
+            clear_background(BLACK);
+            self.numbers.draw(&self.outline);
             // This hands the batches to the driver, as the kit's `end` does.
             set_default_camera();
         }
@@ -107,17 +88,12 @@ fn resident_kib() -> Option<u64> {
 
 fn compare(live: usize, digits: u32) {
     let hits = Hits { live, digits, frame: 0 };
-    let by_hand = |outline: &[Vec2]| ByHand {
-        numbers: Vec::new(),
-        outline: outline.to_vec(),
-        hits: hits.clone(),
-    };
-    let (mut four, mut eight) = (by_hand(&SIDES), by_hand(&[SIDES, CORNERS].concat()));
+    let [mut four, mut eight] = [&SIDES[..], &[SIDES, CORNERS].concat()].map(|outline| ByHand::new(&hits, outline));
     let mut ours = Ours::new(hits.clone());
     ours.round();
     four.round();
     eight.round();
-    assert_eq!([ours.kit.visual_counts().callouts.live, four.numbers.len()], [live; 2]);
+    assert_eq!([ours.kit.visual_counts().callouts.live, four.numbers.live()], [live; 2]);
     let [own, four, eight] = interleave([
         &mut || cpu_nanoseconds(|| ours.round()),
         &mut || cpu_nanoseconds(|| four.round()),
@@ -126,6 +102,9 @@ fn compare(live: usize, digits: u32) {
     let microseconds = own.median() / FRAMES as f64 / 1e3;
     let (four, eight) = (four.over(&own), eight.over(&own));
     println!("| {live} | {digits} | {microseconds:.0} µs | {four:.1}x | {eight:.1}x |");
+    if (live, digits) == (500, 3) {
+        goal("500 numbers by outlined `draw_text_ex`, over ours", four, Goal::AtLeast(3.0));
+    }
 }
 
 fn memory() {
@@ -137,20 +116,31 @@ fn memory() {
     (0..30).for_each(|_| ours.round());
     let before = resident_kib();
     let made = allocations(|| (0..ROUNDS).for_each(|_| ours.round()));
-    println!("{} frames of 500 numbers: {made} allocations", ROUNDS * FRAMES);
+    goal("Allocations in 4,800 frames of 500 numbers", made as f64, Goal::AtMost(0.0));
     if let Some((before, after)) = before.zip(resident_kib()) {
         println!("Resident memory: {before} KiB before, {after} KiB after");
     }
 }
 
-#[macroquad::main("numbers")]
-async fn main() {
+fn look() {
+    let hits = Hits { live: 50, digits: 3, frame: 0 };
+    Ours::new(hits.clone()).round();
+    let ours = capture();
+    ByHand::new(&hits, &SIDES).round();
+    // Ours are bold.
+    assert_alike("50 numbers", &[ours, capture()], 6.0, |[red, ..]| red > 64);
+}
+
+fn time() {
     println!(
         "| Live | Digits | A frame | 4-way outline costs | 8-way outline costs |\n|---|---|---|---|---|"
     );
     for (live, digits) in [(500, 3), (50, 3), (5000, 3), (500, 1), (500, 7)] {
         compare(live, digits);
-        next_frame().await;
     }
     memory();
+}
+
+fn main() {
+    on_null_driver(look, time);
 }

@@ -4,12 +4,12 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use feel_benches::{allocations, cpu_nanoseconds, interleave, median};
-use feel_kit::audio::{OfflineBackend, Output, Recorder, builtin, builtin_names, synth};
+use feel_benches::sound::{Mixer, mixer, sound_data};
+use feel_benches::{Goal, allocations, cpu_nanoseconds, goal, interleave, median};
+use feel_kit::audio::{Output, Recorder, builtin, builtin_names, synth};
 use feel_kit::prelude::*;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
-use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings, Frame, Tween};
+use kira::Tween;
 
 const FRAME: usize = 800;
 const FRAMES_A_ROUND: usize = 9;
@@ -75,25 +75,14 @@ impl Contender for Cues {
 }
 
 struct Direct {
-    manager: AudioManager<OfflineBackend>,
+    manager: Mixer,
     sounds: Vec<StaticSoundData>,
     playing: Vec<StaticSoundHandle>,
 }
 
 impl Direct {
     fn new(aliases: usize, capacity: usize) -> Self {
-        let Ok(manager) = AudioManager::new(AudioManagerSettings {
-            backend_settings: synth::SAMPLE_RATE,
-            main_track_builder: MainTrackBuilder::new().sound_capacity(capacity),
-            ..Default::default()
-        });
-        let data = |name| StaticSoundData {
-            sample_rate: synth::SAMPLE_RATE,
-            frames: builtin(name).unwrap().samples().into_iter().map(Frame::from_mono).collect(),
-            settings: Default::default(),
-            slice: None,
-        };
-        let sounds = builtin_names().take(aliases).map(data).collect();
+        let (manager, sounds) = (mixer(capacity), builtin_names().take(aliases).map(sound_data).collect());
         Self { manager, sounds, playing: Vec::with_capacity(capacity) }
     }
 }
@@ -146,6 +135,9 @@ fn compare(sounds: usize, aliases: usize) {
         allocated[0],
         allocated[1],
     );
+    if (sounds, aliases) == (300, 20) {
+        goal("300 plays on kira, over 300 sound cues", direct.over(&cues), Goal::AtLeast(5.0));
+    }
 }
 
 fn main() {
@@ -165,6 +157,9 @@ fn main() {
     println!("\nParsing and synthesising {count} sounds, {seconds:.1} s in all: {synthesis:.1?}");
     let start = Instant::now();
     macroquad::Window::new("sound", async move {
-        println!("Opening the window: {:.1?}", start.elapsed());
+        let opening = start.elapsed();
+        println!("Opening the window: {opening:.1?}");
+        let ratio = synthesis.div_duration_f64(opening);
+        goal("Making every built-in sound, over opening the window", ratio, Goal::AtMost(1.0));
     });
 }

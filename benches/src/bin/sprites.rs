@@ -1,9 +1,9 @@
 //! Sprites that each have a filter level of their own, against plain `draw_texture_ex`.
 //!
-//! `GALLIUM_NOOP=1 GALLIUM_THREAD=0 xvfb-run -a cargo run --release -p feel-benches --bin sprites`
-//! times the CPU's side alone. An argument picks the rows whose names contain it.
+//! An argument picks the rows whose names contain it.
 
-use feel_benches::{ROUNDS, cpu_nanoseconds, interleave, median};
+use feel_benches::window::{assert_alike, capture, on_null_driver};
+use feel_benches::{Goal, ROUNDS, cpu_nanoseconds, goal, interleave, median};
 use feel_kit::prelude::*;
 use macroquad::prelude::*;
 
@@ -113,21 +113,28 @@ fn compare(name: &str, effects: &[Node], count: usize, between: Between, explici
     let [plain, ours] = interleave([&mut plain, &mut ours]);
     let raw_calls = kit.gpu_counts().draw_calls as usize / (ROUNDS * FRAMES_IN_A_ROUND);
     assert_eq!((raw_calls, kit.gpu_counts().offscreen_passes), (usize::from(explicit), 0));
-    println!(
-        "{name:<34}{count:>8}{:>10.1}{:>10.1}{:>8.2}",
-        plain.median(),
-        ours.median(),
-        ours.over(&plain)
-    );
+    let (ratio, plain, ours) = (ours.over(&plain), plain.median(), ours.median());
+    println!("| {name} | {count} | {plain:.1} | {ours:.1} | {ratio:.2} |");
+    if count == 2000 && effects.len() > 1 {
+        goal(&format!("2,000 sprites ({name}), over `draw_texture_ex`"), ratio, Goal::AtMost(1.25));
+    }
 }
 
-#[macroquad::main("sprites")]
-async fn main() {
+fn look() {
+    let (mut kit, targets) = kit_playing(&[hit_flash().into()], 1, false);
+    let slime = kit.builtin_texture("slime");
+    kit.begin();
+    kit.draw_sprite(targets[0], &slime, vec2(132.0, 132.0));
+    kit.end();
+    let ours = capture();
+    clear_background(BLACK);
+    draw_texture(&slime, 100.0, 100.0, WHITE);
+    assert_alike("a sprite", &[ours, capture()], 1.1, |[_, green, ..]| green > 16);
+}
+
+fn time() {
     let mixed: [Node; 3] = [hit_flash().into(), outline().into(), dissolve().into()];
-    println!(
-        "{:<34}{:>8}{:>10}{:>10}{:>8}",
-        "ns for each sprite", "sprites", "plain", "feel", "ratio"
-    );
+    println!("\n| Scene | Sprites | Plain, ns | feel, ns | Ratio |\n|---|--:|--:|--:|--:|");
     compare("no cue", &[], 2000, Between::Nothing, false);
     for (name, effect) in ["flash", "outline", "dissolve"].into_iter().zip(&mixed) {
         compare(name, std::slice::from_ref(effect), 2000, Between::Nothing, false);
@@ -139,4 +146,8 @@ async fn main() {
     compare("explicit batch", &mixed, 2000, Between::Nothing, true);
     compare("y-sorted, bars from the atlas", &mixed, 2000, Between::AtlasParts, false);
     compare("y-sorted, bars as shapes", &mixed, 2000, Between::Shapes, false);
+}
+
+fn main() {
+    on_null_driver(look, time);
 }

@@ -1,6 +1,4 @@
 //! What each feature adds to the cost of 10,000 particles that come and go.
-//!
-//! To profile one row, set `ONLY` to a part of its name.
 
 use feel_benches::{ROUNDS, median};
 
@@ -10,7 +8,7 @@ const COUNT: usize = 10_000;
 
 /// Times frames that begin with `play`, and prints their cost for each live particle.
 fn report(name: &str, mut kit: Kit, mut play: impl FnMut(&mut Kit)) {
-    if std::env::var("ONLY").is_ok_and(|only| !name.contains(&only)) {
+    if is_left_out(name) {
         return;
     }
     let mut list = DrawList::default();

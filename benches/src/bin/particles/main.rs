@@ -1,12 +1,15 @@
 //! Particles, beside macroquad-particles and a plain loop.
 //!
 //! `xvfb-run -a cargo run --release -p feel-benches --bin particles -- [rival] [limit] [features]`
+//!
+//! To profile one row, set `ONLY` to a part of its name.
 
 mod features;
 mod limit;
 mod rival;
 
-use feel_benches::{allocations, cpu_nanoseconds};
+use feel_benches::window::is_null_driver;
+use feel_benches::{Goal, allocations, cpu_nanoseconds, goal};
 use feel_kit::feel_particles::{Emitter, Particle};
 use feel_kit::prelude::*;
 use feel_kit::render::draw::DrawList;
@@ -95,13 +98,17 @@ fn headless_frame(kit: &mut Kit, list: &mut DrawList) {
     std::hint::black_box(list);
 }
 
+fn is_left_out(row: &str) -> bool {
+    std::env::var("ONLY").is_ok_and(|only| !row.contains(&only))
+}
+
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     let is_wanted = |part: &str| wanted.is_empty() || wanted.iter().any(|word| word == part);
-    if is_wanted("limit") {
+    if is_wanted("limit") && !is_null_driver() {
         limit::run();
     }
-    if is_wanted("features") {
+    if is_wanted("features") && !is_null_driver() {
         features::run();
     }
     if is_wanted("rival") {

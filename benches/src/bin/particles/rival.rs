@@ -1,15 +1,11 @@
-//! Beside macroquad-particles, on Mesa's null driver, so that only the libraries' own work counts.
-//!
-//! The rival reads `get_frame_time`, which is exactly 1/60 in a program's first frame. Everything
-//! therefore runs inside that frame.
+//! Beside macroquad-particles.
 
 use feel_benches::interleave;
+use feel_benches::window::{assert_alike, capture, on_null_driver};
 use macroquad::prelude::*;
 use macroquad_particles as rival;
 
 use super::*;
-
-const NULL_DRIVER: [(&str, &str); 2] = [("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")];
 
 /// Emitters and particles in each. The last three were not used for tuning.
 const SHAPES: [(usize, usize); 8] =
@@ -75,46 +71,51 @@ fn frame(kit: &mut Kit) {
 }
 
 pub fn run() {
-    let window = Conf { window_width: 1280, window_height: 720, ..Default::default() };
-    macroquad::Window::from_config(window, async {
-        assert_eq!(get_frame_time(), STEP, "the rival would not get the same step");
-        let (mut kit, texture) = (Kit::new().unwrap(), Texture2D::from_rgba8(4, 4, &[255; 64]));
-        if std::env::var_os(NULL_DRIVER[0].0).is_some() {
-            compare(&mut kit, &texture);
-            std::process::exit(0);
-        }
-        check_pixels(&mut kit, &texture);
-        let again = std::process::Command::new(std::env::current_exe().unwrap())
-            .arg("rival")
-            .envs(NULL_DRIVER)
-            .status();
-        std::process::exit(again.unwrap().code().unwrap_or(1));
-    });
+    on_null_driver(look, time);
 }
 
-/// The null driver would time a broken renderer just as well, so both first draw for real.
-fn check_pixels(kit: &mut Kit, texture: &Texture2D) {
-    let lit = |frame: &mut dyn FnMut()| {
+fn square() -> Texture2D {
+    Texture2D::from_rgba8(4, 4, &[255; 64])
+}
+
+fn look() {
+    let shot = |frame: &mut dyn FnMut()| {
         for _ in 0..70 {
             clear_background(BLACK);
             frame();
         }
-        get_screen_data().get_image_data().iter().filter(|pixel| pixel[0] > 8).count()
+        capture()
     };
+    let (kit, texture) = (&mut Kit::new().unwrap(), &square());
     Load::Churn.start(kit, emitter(Load::Churn.particle()), 1, 1000);
     let mut rival = Rival::new(Load::Churn, 1, 1000, texture);
-    let (theirs, ours) = (lit(&mut || rival.frame()), lit(&mut || frame(kit)));
-    println!("\nPixels lit by 1,000 particles: {ours} here, {theirs} by macroquad-particles");
-    assert!((0.8..1.25).contains(&(ours as f64 / theirs as f64)), "the two do not draw alike");
+    let shots = [shot(&mut || frame(kit)), shot(&mut || rival.frame())];
+    println!();
+    assert_alike("1,000 particles", &shots, 1.25, |[red, ..]| red > 8);
 }
 
-fn compare(kit: &mut Kit, texture: &Texture2D) {
+fn goal_of(load: Load, shape: (usize, usize)) -> Goal {
+    match (load, shape) {
+        (Load::Steady, (1, 1000)) => Goal::AtLeast(1.5),
+        (Load::Steady, (1, 10_000)) => Goal::AtLeast(3.0),
+        (Load::Churn, (1, 10_000)) => Goal::AtLeast(50.0),
+        (_, (200, 50)) => Goal::AtLeast(12.0),
+        _ if SHAPES[..5].contains(&shape) => Goal::AtLeast(2.0),
+        _ => Goal::None,
+    }
+}
+
+fn time() {
+    let (kit, texture) = (&mut Kit::new().unwrap(), &square());
     println!(
         "\n| Emitters x particles | Load | macroquad-particles, ns | feel, ns | Ratio | Allocations |"
     );
     println!("|---|---|---|---|---|---|");
     for load in [Load::Churn, Load::Steady] {
         for (emitters, each) in SHAPES {
+            if is_left_out(&format!("{emitters} x {each} {load:?}")) {
+                continue;
+            }
             load.start(kit, emitter(load.particle()), emitters, each);
             let mut rival = Rival::new(load, emitters, each, texture);
             (0..70).for_each(|_| rival.frame());
@@ -128,6 +129,8 @@ fn compare(kit: &mut Kit, texture: &Texture2D) {
             println!(
                 "| {emitters} x {each} | {load:?} | {theirs:.1} | {ours:.2} | {ratio:.1} | {allocations} |"
             );
+            let what = format!("macroquad-particles over ours: {emitters} x {each}, {load:?}");
+            goal(&what, ratio, goal_of(load, (emitters, each)));
         }
     }
 }
