@@ -4,6 +4,7 @@ mod camera;
 mod geometry;
 mod gpu;
 mod hosts;
+mod instances;
 mod layers;
 mod lighting;
 mod painter;

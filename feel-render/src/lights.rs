@@ -7,6 +7,7 @@ use feel::{
     Behavior, Compiler, Context, FlashGate, Leaf, Plan, Player, Problem, Rgba, Service, Value,
     Vec2, leaf,
 };
+use slab::Slab;
 
 leaf! {
     /// Lights the scene around a point, and dies away. In a `state` it shines until released.
@@ -58,7 +59,7 @@ pub struct Lights {
     /// Multiplies every light's brightness.
     pub gain: f32,
     /// Each with the serial number of the run that holds it.
-    slots: [Option<(u64, Lamp)>; Self::MOST],
+    slots: Slab<(u64, Lamp)>,
     budget: usize,
     lit: u64,
     refused: u64,
@@ -67,13 +68,12 @@ pub struct Lights {
 
 impl Default for Lights {
     fn default() -> Self {
-        let slots = [None; Self::MOST];
         Self {
             ambient: Rgba::WHITE,
             walls: Vec::new(),
             gain: 1.0,
-            slots,
-            budget: Self::MOST,
+            slots: Slab::with_capacity(Self::DEFAULT_BUDGET),
+            budget: Self::DEFAULT_BUDGET,
             lit: 0,
             refused: 0,
             stolen: 0,
@@ -88,12 +88,15 @@ impl Service for Lights {
 }
 
 impl Lights {
-    /// The greatest budget, which is also the default.
-    pub const MOST: usize = 16;
+    /// How many lights may be on at once, until the game says otherwise.
+    pub const DEFAULT_BUDGET: usize = 16;
+
+    /// The greatest budget.
+    pub const MOST: usize = 4096;
 
     /// The lights that are on.
     pub fn lamps(&self) -> impl Iterator<Item = &Lamp> {
-        self.slots.iter().flatten().map(|(_, lamp)| lamp)
+        self.slots.iter().map(|(_, (_, lamp))| lamp)
     }
 
     /// How many lights may be on at once.
@@ -104,9 +107,10 @@ impl Lights {
     /// Sets the budget, up to [`MOST`](Self::MOST). Lights past it go out, the lowest priority first.
     pub fn set_budget(&mut self, budget: usize) {
         self.budget = budget.min(Self::MOST);
-        while let Some((slot, _)) = self.weakest().filter(|_| self.lamps().count() > self.budget) {
-            self.slots[slot] = None;
+        while let Some((slot, _)) = self.weakest().filter(|_| self.slots.len() > self.budget) {
+            self.slots.remove(slot);
         }
+        self.slots.reserve(self.budget - self.slots.len());
     }
 
     /// The lights that found no slot. A budget of 0 switches lights off, and counts none.
@@ -121,34 +125,36 @@ impl Lights {
 
     /// The slot and priority of the first light of the lowest priority.
     fn weakest(&self) -> Option<(usize, f32)> {
-        let lit = self
-            .slots
-            .iter()
-            .enumerate()
-            .filter_map(|(slot, it)| Some((slot, it.as_ref()?.1.priority)));
+        let lit = self.slots.iter().map(|(slot, (_, lamp))| (slot, lamp.priority));
         lit.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    fn claim(&mut self, lamp: Lamp) -> Option<u64> {
-        let slot = if self.lamps().count() < self.budget {
-            self.slots.iter().position(Option::is_none)?
-        } else {
+    fn claim(&mut self, lamp: Lamp) -> Option<Claim> {
+        if self.slots.len() >= self.budget {
             let (slot, priority) = self.weakest()?;
             if lamp.priority <= priority {
                 self.refused += 1;
                 return None;
             }
             self.stolen += 1;
-            slot
-        };
+            self.slots.remove(slot);
+        }
         self.lit += 1;
-        self.slots[slot] = Some((self.lit, lamp));
-        Some(self.lit)
+        Some(Claim { slot: self.slots.insert((self.lit, lamp)), serial: self.lit })
     }
 
-    fn slot_of(&mut self, serial: u64) -> Option<&mut Option<(u64, Lamp)>> {
-        self.slots.iter_mut().find(|slot| slot.is_some_and(|(holder, _)| holder == serial))
+    /// `None` if it has been put out.
+    fn lamp_of(&mut self, claim: Claim) -> Option<&mut Lamp> {
+        let (holder, lamp) = self.slots.get_mut(claim.slot)?;
+        (*holder == claim.serial).then_some(lamp)
     }
+}
+
+/// One run's hold on a slot.
+#[derive(Clone, Copy)]
+struct Claim {
+    slot: usize,
+    serial: u64,
 }
 
 /// The flash limiter watches lights of this many authored pixels' radius or more.
@@ -163,7 +169,7 @@ struct Shine {
 }
 
 struct Shining {
-    serial: u64,
+    claim: Claim,
     peak: f32,
     /// From the owner.
     offset: Option<Vec2>,
@@ -206,7 +212,7 @@ impl Behavior for Shine {
         let gate = (lamp.radius >= LARGE_RADIUS * context.space().unit()).then(FlashGate::default);
         Some(Shining {
             gate,
-            serial: context.service::<Lights>()?.claim(lamp)?,
+            claim: context.service::<Lights>()?.claim(lamp)?,
             peak,
             offset,
             phase,
@@ -216,28 +222,27 @@ impl Behavior for Shine {
     fn update(&self, state: &mut Self::State, context: &mut Context, progress: f32, dt: f32) {
         let Some(shining) = state else { return };
         shining.phase += f64::from(dt);
-        let waver =
-            [13.0, 23.7, 41.3].map(|rate| (shining.phase * rate).sin() as f32).iter().sum::<f32>()
-                / 6.0
-                + 0.5;
-        let level = if self.held { progress } else { (1.0 - progress).powf(1.5) };
-        let mut brightness = shining.peak * level * (1.0 - self.light.flicker * waver);
+        let level = if self.held { progress } else { (1.0 - progress) * (1.0 - progress).sqrt() };
+        let mut brightness = shining.peak * level;
+        if self.light.flicker > 0.0 {
+            let waves = [13.0, 23.7, 41.3].map(|rate| (shining.phase * rate).sin() as f32);
+            brightness *= 1.0 - self.light.flicker * (waves.iter().sum::<f32>() / 6.0 + 0.5);
+        }
         if let Some(gate) = &mut shining.gate {
             brightness = context.limit_flash(gate, brightness / BLINDING) * BLINDING;
         }
-        let position =
-            shining.offset.zip(owner_position(context)).map(|(offset, owner)| owner + offset);
-        if let Some(Some((_, lamp))) =
-            context.service::<Lights>().and_then(|it| it.slot_of(shining.serial))
-        {
+        let position = shining.offset.and_then(|offset| Some(owner_position(context)? + offset));
+        if let Some(lamp) = context.service::<Lights>().and_then(|it| it.lamp_of(shining.claim)) {
             lamp.brightness = brightness;
             lamp.position = position.unwrap_or(lamp.position);
         }
     }
 
     fn finish(&self, state: Self::State, context: &mut Context, _: bool) {
-        if let Some(slot) = state.and_then(|it| context.service::<Lights>()?.slot_of(it.serial)) {
-            *slot = None;
+        if let Some((Shining { claim, .. }, lights)) = state.zip(context.service::<Lights>())
+            && lights.lamp_of(claim).is_some()
+        {
+            lights.slots.remove(claim.slot);
         }
     }
 }

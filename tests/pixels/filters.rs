@@ -30,6 +30,7 @@ crate::tests![
     a_hud_sprite_takes_filters_after_the_world_has_ended,
     soft_particles_do_not_darken_through_offscreen_passes,
     a_light_brightens_surfaces_in_its_colour_within_its_radius,
+    a_hundred_lights_are_one_draw_and_those_out_of_sight_are_none,
     walls_shadow_the_lights_that_ask_for_it,
     each_kind_of_warp_moves_the_background_in_its_own_way,
     every_built_in_image_draws,

@@ -3,6 +3,8 @@
 //! Arguments pick the tests whose names contain them. Set `FEEL_SHOTS` to a folder to keep every
 //! capture as a PNG.
 
+#[cfg(target_os = "linux")]
+mod density;
 mod filters;
 mod flashes;
 mod particles;
@@ -25,8 +27,15 @@ macro_rules! tests {
     };
 }
 
-const GROUPS: &[&[Test]] =
-    &[sprites::TESTS, flashes::TESTS, filters::TESTS, visuals::TESTS, particles::TESTS];
+const GROUPS: &[&[Test]] = &[
+    sprites::TESTS,
+    flashes::TESTS,
+    filters::TESTS,
+    visuals::TESTS,
+    particles::TESTS,
+    #[cfg(target_os = "linux")]
+    density::TESTS,
+];
 
 fn main() {
     let wanted: Vec<String> =
@@ -37,8 +46,13 @@ fn main() {
     if tests.is_empty() {
         return;
     }
-    let (window_width, window_height) = (shot::WIDTH as i32, shot::HEIGHT as i32);
-    let window = Conf { window_width, window_height, ..Default::default() };
+    #[cfg(target_os = "linux")]
+    let dense = density::prepare_screen();
+    #[cfg(not(target_os = "linux"))]
+    let dense = None::<()>;
+    let (high_dpi, scale) = (dense.is_some(), 1 + i32::from(dense.is_some()));
+    let (window_width, window_height) = (shot::WIDTH as i32 * scale, shot::HEIGHT as i32 * scale);
+    let window = Conf { window_width, window_height, high_dpi, ..Default::default() };
     macroquad::Window::from_config(window, run(tests));
 }
 

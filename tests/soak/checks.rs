@@ -27,6 +27,9 @@ pub fn assert_finite(kit: &mut Kit, targets: &[Target], list: &mut DrawList, sou
             Geometry::Triangles(corners) => {
                 corners.iter().for_each(|it| check(&[it.position, it.uv]))
             }
+            Geometry::Glyphs(glyphs) => {
+                glyphs.iter().for_each(|it| check(&[it.origin, it.sides[0], it.sides[1]]))
+            }
         }
     }
     list.warps().iter().for_each(|it| check(&[it.center, Vec2::new(it.radius, it.strength)]));

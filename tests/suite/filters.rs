@@ -291,7 +291,7 @@ fn a_layer_is_one_batch_and_sorted_items_go_down_the_screen() {
         assert_eq!(allocation_counter::measure(|| list.fill(&mut kit)).count_total, 0);
         let heights = list.batches().map(|batch| match batch.geometry {
             Geometry::Quads(quads) => quads.iter().map(|quad| quad.center.y).collect(),
-            Geometry::Triangles(_) => Vec::new(),
+            _ => Vec::new(),
         });
         assert_eq!(
             heights.collect::<Vec<Vec<f32>>>(),

@@ -65,7 +65,7 @@ fn quads_on(kit: &mut Kit, layer: &str) -> Vec<Quad> {
     let batches = list.batches().filter(|batch| batch.layer == layer.into());
     let quads = batches.filter_map(|batch| match batch.geometry {
         Geometry::Quads(quads) => Some(quads),
-        Geometry::Triangles(_) => None,
+        _ => None,
     });
     quads.flatten().copied().collect()
 }

@@ -24,6 +24,7 @@ fn scene(kit: &mut Kit) -> Vec<Vec2> {
                 points.extend(quads.iter().flat_map(|it| [it.center, it.size]))
             }
             Geometry::Triangles(corners) => points.extend(corners.iter().map(|it| it.position)),
+            Geometry::Glyphs(glyphs) => points.extend(glyphs.iter().map(|it| it.origin)),
         }
     }
     points

@@ -53,10 +53,20 @@ fn list(kit: &mut Kit) -> DrawList {
 fn drawn(kit: &mut Kit) -> Vec<Vertex> {
     let list = list(kit);
     let triangles = list.batches().flat_map(|batch| match batch.geometry {
-        Geometry::Triangles(corners) => corners,
-        Geometry::Quads(_) => &[],
+        Geometry::Triangles(corners) => corners.to_vec(),
+        Geometry::Glyphs(glyphs) => glyphs.iter().flat_map(corners_of).collect(),
+        Geometry::Quads(_) => Vec::new(),
     });
-    triangles.copied().collect()
+    triangles.collect()
+}
+
+fn corners_of(glyph: &feel_kit::render::draw::Glyph) -> [Vertex; 6] {
+    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::Y].map(|corner| {
+        let position = glyph.origin + glyph.sides[0] * corner.x + glyph.sides[1] * corner.y;
+        let uv = glyph.uv[0] + (glyph.uv[1] - glyph.uv[0]) * corner;
+        let color = Rgba(glyph.fill[corner.y as usize].map(|part| f32::from(part) / 255.0));
+        Vertex::textured(position, uv, color, Blend::Alpha)
+    })
 }
 
 fn bounds(corners: &[Vertex]) -> Rect {

@@ -29,7 +29,11 @@ fn main() {
     let [mut alone, mut among] =
         [0, 1_000_000].map(|idle| Crowd::playing(10_000, idle, Load::Churn));
     let [alone, among] = interleave([&mut || alone.time_frames(), &mut || among.time_frames()]);
-    goal("10,000 leaves among a million idle targets, over alone", among.over(&alone), Goal::AtMost(1.1));
+    goal(
+        "10,000 leaves among a million idle targets, over alone",
+        among.over(&alone),
+        Goal::AtMost(1.1),
+    );
 
     for count in [100, 1_000, 10_000] {
         let text = cue_file(count);

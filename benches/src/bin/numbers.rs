@@ -88,7 +88,8 @@ fn resident_kib() -> Option<u64> {
 
 fn compare(live: usize, digits: u32) {
     let hits = Hits { live, digits, frame: 0 };
-    let [mut four, mut eight] = [&SIDES[..], &[SIDES, CORNERS].concat()].map(|outline| ByHand::new(&hits, outline));
+    let [mut four, mut eight] =
+        [&SIDES[..], &[SIDES, CORNERS].concat()].map(|outline| ByHand::new(&hits, outline));
     let mut ours = Ours::new(hits.clone());
     ours.round();
     four.round();

@@ -8,8 +8,8 @@ use feel_benches::sound::{Mixer, mixer, sound_data};
 use feel_benches::{Goal, allocations, cpu_nanoseconds, goal, interleave, median};
 use feel_kit::audio::{Output, Recorder, builtin, builtin_names, synth};
 use feel_kit::prelude::*;
-use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::Tween;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 
 const FRAME: usize = 800;
 const FRAMES_A_ROUND: usize = 9;
@@ -82,7 +82,8 @@ struct Direct {
 
 impl Direct {
     fn new(aliases: usize, capacity: usize) -> Self {
-        let (manager, sounds) = (mixer(capacity), builtin_names().take(aliases).map(sound_data).collect());
+        let (manager, sounds) =
+            (mixer(capacity), builtin_names().take(aliases).map(sound_data).collect());
         Self { manager, sounds, playing: Vec::with_capacity(capacity) }
     }
 }

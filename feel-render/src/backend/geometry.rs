@@ -2,57 +2,62 @@
 
 use feel::{Error, Space};
 use macroquad::miniquad::{self as mq, VertexFormat::*, VertexStep};
-use macroquad::prelude::{UniformDesc, UniformType};
 
 use super::gpu::{
-    Blending, Buffer, Call, Gpu, MOST_QUADS, MOST_VERTICES, Program, ProgramSource, Shapes, Stream,
-    Surface,
+    Blending, Call, Gpu, MOST_VERTICES, Paint, Program, ProgramSource, Shapes, Surface, vectors,
 };
-use crate::draw::{Geometry, Quad};
+use super::instances::Instancer;
+use crate::draw::Geometry;
 
 pub struct GeometryRenderer {
-    quads: Program,
+    quads: Instancer,
+    glyphs: Instancer,
     triangles: Program,
-    buffer: Buffer,
-    /// With no instancing, each quad once for each of its corners.
-    repeated: Vec<Quad>,
 }
 
 impl GeometryRenderer {
     pub fn new(gpu: &mut Gpu) -> Result<Self, Error> {
-        let step = if gpu.has_instancing { VertexStep::PerInstance } else { VertexStep::PerVertex };
-        let mut compile = |name, vertex, fragment, streams: &[Stream]| {
-            let uniforms = vec![UniformDesc::new("View", UniformType::Float4).array(3)];
-            gpu.compile(ProgramSource {
-                name,
-                vertex,
-                fragment,
-                streams,
-                uniforms,
-                samplers: &["Texture"],
-            })
+        let source = |name, vertex, fragment, streams| ProgramSource {
+            name,
+            vertex,
+            fragment,
+            streams,
+            uniforms: vectors("View", 3),
+            samplers: &["Texture"],
         };
-        let quad = [("box", Float4), ("rotation", Float1), ("color", Byte4), ("frame", Short4)];
-        let quads = compile(
-            "quad",
-            include_str!("shaders/quad.vert"),
-            include_str!("shaders/quad.frag"),
-            &[(&[("corner", Float2)], VertexStep::PerVertex), (&quad, step)],
+        let shading = include_str!("shaders/triangle.frag");
+        let quads = Instancer::new(
+            gpu,
+            source(
+                "quad",
+                include_str!("shaders/quad.vert"),
+                include_str!("shaders/quad.frag"),
+                &[],
+            ),
+            &[("box", Float4), ("rotation", Float1), ("color", Byte4), ("frame", Short4)],
         )?;
-        let vertex = [
-            ("place", Float4),
-            ("color", Byte4),
-            ("outline", Byte4),
-            ("mode", Byte4),
-            ("lengths", Float4),
-        ];
-        let triangles = compile(
+        let glyphs = Instancer::new(
+            gpu,
+            source("glyph", include_str!("shaders/glyph.vert"), shading, &[]),
+            &[
+                ("origin", Float2),
+                ("sides", Float4),
+                ("frame", Float4),
+                ("top", Byte4),
+                ("bottom", Byte4),
+                ("outline", Byte4),
+                ("lengths", Float3),
+            ],
+        )?;
+        let vertex = [("place", Float4), ("color", Byte4), ("mode", Byte4), ("lengths", Float4)];
+        let streams = [(&vertex[..], VertexStep::PerVertex)];
+        let triangles = gpu.compile(source(
             "triangle",
             include_str!("shaders/triangle.vert"),
-            include_str!("shaders/triangle.frag"),
-            &[(&vertex, VertexStep::PerVertex)],
-        )?;
-        Ok(Self { quads, triangles, buffer: Buffer::streamed(), repeated: Vec::new() })
+            shading,
+            &streams,
+        ))?;
+        Ok(Self { quads, glyphs, triangles })
     }
 
     pub fn draw(
@@ -66,40 +71,15 @@ impl GeometryRenderer {
         let [a, b, c, d, x, y] = surface.to_clip.to_cols_array();
         let uniforms =
             &[a, b, c, d, x, y, space.down(), 0.0, surface.zoom(), f32::from(space.snap), 0.0, 0.0];
-        let (textures, corners) = (&[texture], gpu.corners.id);
-        let has_instancing = gpu.has_instancing;
-        let mut draw = |program, buffers: &[mq::BufferId], shapes| {
-            gpu.draw(
-                surface,
-                Call { program, buffers, textures, uniforms, shapes, blending: Blending::Over },
-            );
-        };
+        let paint = Paint { textures: &[texture], uniforms, blending: Blending::Over };
         match geometry {
-            Geometry::Quads(quads) if has_instancing => {
-                draw(
-                    &self.quads,
-                    &[corners, self.buffer.write(quads)],
-                    Shapes::Instances(quads.len()),
-                );
-            }
-            Geometry::Quads(quads) => {
-                for quads in quads.chunks(MOST_QUADS) {
-                    self.repeated.clear();
-                    self.repeated.extend(quads.iter().flat_map(|quad| [*quad; 4]));
-                    draw(
-                        &self.quads,
-                        &[corners, self.buffer.write(&self.repeated)],
-                        Shapes::Quads(quads.len()),
-                    );
-                }
-            }
+            Geometry::Quads(quads) => self.quads.draw(gpu, surface, paint, quads),
+            Geometry::Glyphs(glyphs) => self.glyphs.draw(gpu, surface, paint, glyphs),
             Geometry::Triangles(vertices) => {
                 for vertices in vertices.chunks(MOST_VERTICES) {
-                    draw(
-                        &self.triangles,
-                        &[self.buffer.write(vertices)],
-                        Shapes::Triangles(vertices.len()),
-                    );
+                    let (buffers, shapes) =
+                        (&[gpu.stream(vertices)], Shapes::Triangles(vertices.len()));
+                    gpu.draw(surface, Call { program: &self.triangles, buffers, paint, shapes });
                 }
             }
         }

@@ -187,8 +187,15 @@ pub fn fragment(parts: &[&str]) -> String {
         + &parts.concat()
 }
 
+pub type Attribute = (&'static str, VertexFormat);
+
 /// One vertex buffer's attributes, and whether it steps by instance.
-pub type Stream<'a> = (&'a [(&'static str, VertexFormat)], VertexStep);
+pub type Stream<'a> = (&'a [Attribute], VertexStep);
+
+/// The uniforms of a program that has one array of `vec4`s.
+pub fn vectors(name: &str, count: usize) -> Vec<UniformDesc> {
+    vec![UniformDesc::new(name, UniformType::Float4).array(count)]
+}
 
 pub struct ProgramSource<'a> {
     pub name: &'a str,
@@ -217,7 +224,12 @@ impl Drop for Program {
 /// Frees something, unless a panic may have taken the window away.
 pub fn delete(work: impl FnOnce(&mut dyn mq::RenderingBackend)) {
     if !std::thread::panicking() {
-        with_gl(|gl| work(gl.quad_context));
+        with_gl(|gl| {
+            // This empties miniquad's cache of bindings, which would take a new texture that has
+            // been given a deleted one's name to be bound already.
+            gl.quad_context.commit_frame();
+            work(gl.quad_context);
+        });
     }
 }
 
@@ -228,11 +240,7 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    pub fn streamed() -> Self {
-        Self::with_room(1 << 16)
-    }
-
-    pub fn fixed<T>(kind: BufferType, items: &[T]) -> Self {
+    fn fixed<T>(kind: BufferType, items: &[T]) -> Self {
         let source = BufferSource::slice(items);
         let id = with_gl(|gl| gl.quad_context.new_buffer(kind, BufferUsage::Immutable, source));
         Self { id, bytes: size_of_val(items) }
@@ -246,7 +254,7 @@ impl Buffer {
         }
     }
 
-    pub fn write<T>(&mut self, items: &[T]) -> BufferId {
+    fn write<T>(&mut self, items: &[T]) -> BufferId {
         if size_of_val(items) > self.bytes {
             *self = Self::with_room(size_of_val(items).next_power_of_two());
         }
@@ -272,13 +280,26 @@ pub enum Shapes {
     Instances(usize),
 }
 
+/// What a draw samples, and how it blends.
+pub struct Paint<'a, U> {
+    pub textures: &'a [mq::TextureId],
+    pub uniforms: &'a U,
+    pub blending: Blending,
+}
+
+impl<U> Copy for Paint<'_, U> {}
+
+impl<U> Clone for Paint<'_, U> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 pub struct Call<'a, U> {
     pub program: &'a Program,
     pub buffers: &'a [BufferId],
-    pub textures: &'a [mq::TextureId],
-    pub uniforms: &'a U,
+    pub paint: Paint<'a, U>,
     pub shapes: Shapes,
-    pub blending: Blending,
 }
 
 /// The most quads, and the most triangles' vertices, that 16-bit indices reach.
@@ -292,6 +313,10 @@ pub struct Gpu {
     pub corners: Buffer,
     quad_indices: Buffer,
     counting: Buffer,
+    /// miniquad writes a buffer in place, and a driver may then wait for the draw that last read
+    /// it. A frame's draws therefore take these in turn.
+    streams: [Buffer; 16],
+    streamed: usize,
 }
 
 impl Gpu {
@@ -315,7 +340,20 @@ impl Gpu {
                 BufferType::IndexBuffer,
                 &Vec::from_iter(0..MOST_VERTICES as u16),
             ),
+            streams: std::array::from_fn(|_| Buffer::with_room(1 << 16)),
+            streamed: 0,
         })
+    }
+
+    /// Starts the turn of buffers again, so that each keeps about the same size.
+    pub fn begin_frame(&mut self) {
+        self.streamed = 0;
+    }
+
+    /// Uploads `items` for the next draw.
+    pub fn stream<T>(&mut self, items: &[T]) -> BufferId {
+        self.streamed = (self.streamed + 1) % self.streams.len();
+        self.streams[self.streamed].write(items)
     }
 
     pub fn compile(&mut self, source: ProgramSource) -> Result<Program, Error> {
@@ -357,10 +395,10 @@ impl Gpu {
         with_gl(|gl| {
             let context = &mut *gl.quad_context;
             context.begin_pass(surface.pass, PassAction::Nothing);
-            context.apply_pipeline(&call.program.pipelines[call.blending as usize]);
+            context.apply_pipeline(&call.program.pipelines[call.paint.blending as usize]);
             context.apply_viewport(corner.x, corner.y, size.x, size.y);
-            context.apply_bindings_from_slice(call.buffers, indices.id, call.textures);
-            context.apply_uniforms(UniformsSource::table(call.uniforms));
+            context.apply_bindings_from_slice(call.buffers, indices.id, call.paint.textures);
+            context.apply_uniforms(UniformsSource::table(call.paint.uniforms));
             context.draw(0, count as i32, instances as i32);
             context.end_render_pass();
         });

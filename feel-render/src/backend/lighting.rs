@@ -1,10 +1,13 @@
 //! Lights and warps: the two things that rework the scene around a point.
 
-use feel::{Player, Rgba};
+use bytemuck::{Pod, Zeroable};
+use feel::{Error, Player, Rgba};
+use macroquad::miniquad::VertexFormat::Float4;
 use macroquad::prelude::{Affine2, Vec2, vec2};
 
 use super::Painter;
-use super::gpu::{Blending, Surface};
+use super::gpu::{Blending, Gpu, Paint, ProgramSource, Surface, fragment, vectors};
+use super::instances::Instancer;
 use super::passes::{Inputs, Job};
 use crate::draw::{Blend, Geometry, Vertex};
 use crate::lights::{Lamp, Lights};
@@ -27,37 +30,88 @@ fn circle(surface: &Surface, center: Vec2, radius: f32, down: f32) -> Option<(Su
         .then_some((region, to_pixels))
 }
 
+/// A lamp as `shaders/lamp.vert` takes it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Beam {
+    center: Vec2,
+    radius: f32,
+    is_masked: f32,
+    /// Its alpha is multiplied by its brightness.
+    color: [f32; 4],
+}
+
+impl Beam {
+    /// `None` for a lamp that is dark, or out of sight.
+    fn of(lamp: &Lamp, gain: f32, surface: &Surface) -> Option<Self> {
+        let (Affine2 { matrix2, .. }, mut color) = (surface.to_clip, lamp.color.0);
+        color[3] *= lamp.brightness * gain;
+        let reach = (matrix2.x_axis.abs() + matrix2.y_axis.abs()) * lamp.radius;
+        let is_seen =
+            surface.to_clip.transform_point2(lamp.position).abs().cmplt(reach + 1.0).all();
+        let beam = Self { center: lamp.position, radius: lamp.radius, is_masked: 0.0, color };
+        (is_seen && color[3] > 0.0).then_some(beam)
+    }
+}
+
+pub struct Lighting {
+    lamps: Instancer,
+    beams: Vec<Beam>,
+    shadows: Vec<Vertex>,
+}
+
+impl Lighting {
+    pub fn new(gpu: &mut Gpu) -> Result<Self, Error> {
+        let source = ProgramSource {
+            name: "lamp",
+            vertex: include_str!("shaders/lamp.vert"),
+            fragment: &fragment(&[include_str!("shaders/lamp.frag")]),
+            streams: &[],
+            uniforms: vectors("View", 3),
+            samplers: &["Scene", "Shadows"],
+        };
+        let lamps = Instancer::new(gpu, source, &[("circle", Float4), ("shine", Float4)])?;
+        Ok(Self { lamps, beams: Vec::with_capacity(Lights::DEFAULT_BUDGET), shadows: Vec::new() })
+    }
+}
+
 impl Painter {
     /// Dims the scene to the ambient colour, and adds what each light shows of it.
     pub(super) fn light_scene(&mut self, player: &Player) {
         let Some(lights) = player.service::<Lights>() else { return };
-        let (surface, space) = (self.stage.surface, player.space());
-        let mut lamps = lights
-            .lamps()
-            .filter(|lamp| lamp.brightness * lights.gain > 0.0)
-            .filter_map(|lamp| {
-                Some((lamp, circle(&surface, lamp.position, lamp.radius, space.down())?))
-            })
-            .peekable();
+        let (stage, Lighting { lamps, beams, shadows }) = (&mut self.stage, &mut self.lighting);
+        let surface = stage.surface;
+        let beam_of = |lamp| Some((lamp, Beam::of(lamp, lights.gain, &surface)?));
+        let mut seen = lights.lamps().filter_map(beam_of).peekable();
         let is_dim = lights.ambient != Rgba::WHITE;
-        if !is_dim && lamps.peek().is_none() {
+        if !is_dim && seen.peek().is_none() {
             return;
         }
-        let scene = self.stage.copy_scene(&surface);
+        let scene = stage.copy_scene(&surface);
         if is_dim {
-            self.stage.run(
-                &surface,
-                Blending::ReplaceColor,
-                &Inputs { color: lights.ambient, ..Inputs::new(Job::Scale, scene) },
-            );
+            let dimmed = Inputs { color: lights.ambient, ..Inputs::new(Job::Scale, scene) };
+            stage.run(&surface, Blending::ReplaceColor, &dimmed);
         }
-        let mask = self.stage.targets.pool[1].sheet;
-        for (lamp, (region, to_pixels)) in lamps {
-            self.shadows.clear();
-            let walls = lights.walls.iter().filter(|_| lamp.shadow);
-            self.shadows.extend(walls.filter_map(|wall| shadow_of(lamp, *wall)).flatten());
-            let stage = &mut self.stage;
-            if !self.shadows.is_empty() {
+        let (space, mask) = (player.space(), stage.targets.pool[1].sheet);
+        let Affine2 { matrix2, translation } = surface.to_clip;
+        let (half, texels) = (surface.size / 2.0, [scene.size.recip(), mask.size.recip()]);
+        let paint = Paint {
+            textures: &[scene.texture, mask.texture],
+            uniforms: &[matrix2.x_axis, matrix2.y_axis, translation, half, texels[0], texels[1]],
+            // The order of lights then makes no difference.
+            blending: Blending::Screen,
+        };
+        beams.clear();
+        for (lamp, beam) in seen {
+            shadows.clear();
+            if lamp.shadow {
+                shadows.extend(
+                    lights.walls.iter().filter_map(|wall| shadow_of(lamp, *wall)).flatten(),
+                );
+            }
+            if shadows.is_empty() {
+                beams.push(beam);
+            } else if let Some((region, _)) = circle(&surface, lamp.position, lamp.radius, 1.0) {
                 stage.clear(&region, 1);
                 let (onto, unused) = (surface.in_pass(stage.targets.pool[1].pass), scene.texture);
                 stage.geometry.draw(
@@ -65,23 +119,12 @@ impl Painter {
                     &onto,
                     &space,
                     unused,
-                    Geometry::Triangles(&self.shadows),
+                    Geometry::Triangles(shadows),
                 );
+                lamps.draw(&mut stage.gpu, &surface, paint, &[Beam { is_masked: 1.0, ..beam }]);
             }
-            let level = lamp.brightness * lights.gain;
-            let inputs = Inputs {
-                extra: mask,
-                to_pixels,
-                level,
-                color: lamp.color,
-                ..Inputs::new(Job::Light, scene)
-            };
-            stage.run(
-                &region,
-                Blending::Screen,
-                &inputs.values(&[(!self.shadows.is_empty()).into()]),
-            );
         }
+        lamps.draw(&mut stage.gpu, &surface, paint, beams);
     }
 
     /// Adds up the list's warps in a field, and moves the scene by it.

@@ -7,12 +7,13 @@ use super::geometry::GeometryRenderer;
 use super::gpu::{Gpu, GpuCounts, Surface};
 use super::hosts::Body;
 use super::layers::Progress;
+use super::lighting::Lighting;
 use super::passes::{Job, Programs};
 use super::sprites::{SpriteRenderer, dress};
 use super::targets::{Sheet, Targets};
 use super::textures::Textures;
 use super::{SpriteParams, screen_camera};
-use crate::draw::{self, Canvas, DrawList, Image, LastSprite, Layer, bytes_of};
+use crate::draw::{Canvas, DrawList, Image, LastSprite, Layer, bytes_of};
 use crate::filters::{Pass, Shader, Style, watch_layers};
 
 /// Where drawing goes now, and the means to put things there.
@@ -38,7 +39,7 @@ pub struct Painter {
     pub(super) progress: Progress,
     /// The passes of the hosts that are being drawn, the innermost last.
     pub(super) passes: Vec<Pass>,
-    pub(super) shadows: Vec<draw::Vertex>,
+    pub(super) lighting: Lighting,
     /// Where the world's layers go.
     pub(super) world: Surface,
     /// Where the HUD's layer goes, in the window's pixels.
@@ -50,6 +51,7 @@ impl Painter {
     pub fn new() -> Result<Self, Error> {
         let mut gpu = Gpu::new()?;
         let surface = window_surface(None);
+        let lighting = Lighting::new(&mut gpu)?;
         let stage = Stage {
             geometry: GeometryRenderer::new(&mut gpu)?,
             sprites: SpriteRenderer::new(&mut gpu)?,
@@ -64,15 +66,7 @@ impl Painter {
         };
         let (list, progress, passes) =
             (DrawList::default(), Progress::default(), Vec::with_capacity(64));
-        Ok(Self {
-            stage,
-            list,
-            progress,
-            passes,
-            shadows: Vec::new(),
-            world: surface,
-            hud: surface,
-        })
+        Ok(Self { stage, list, progress, passes, lighting, world: surface, hud: surface })
     }
 
     /// What it has asked of the GPU so far.
@@ -115,6 +109,7 @@ impl Painter {
         watch_layers(player);
         self.list.fill(player);
         stage.textures.upload(Canvas::of(player));
+        stage.gpu.begin_frame();
         stage.sprites.begin_frame();
         self.progress.begin_frame();
     }

@@ -4,7 +4,9 @@ use feel::{Error, NameId, Rgba};
 use macroquad::miniquad::{VertexFormat, VertexStep};
 use macroquad::prelude::*;
 
-use super::gpu::{Blending, Call, Gpu, Program, ProgramSource, Shapes, Surface, fragment};
+use super::gpu::{
+    Blending, Call, Gpu, Paint, Program, ProgramSource, Shapes, Surface, fragment, vectors,
+};
 use super::painter::Stage;
 use super::targets::Sheet;
 use crate::filters::{Pass, Shader};
@@ -14,7 +16,6 @@ use crate::filters::{Pass, Shader};
 pub enum Job {
     Filter(Shader),
     Scale,
-    Light,
     WarpField,
     Warp,
 }
@@ -27,7 +28,6 @@ macro_rules! sources {
 
 const SOURCES: &[(Job, &str, &str)] = sources![
     Job::Scale => "scale",
-    Job::Light => "light",
     Job::WarpField => "warp_field",
     Job::Warp => "warp",
     Job::Filter(Shader::Wash) => "wash",
@@ -68,7 +68,7 @@ impl Programs {
             vertex: include_str!("shaders/pass.vert"),
             fragment: &fragment(&[include_str!("shaders/pass.frag"), "#line 0\n", source]),
             streams: &[(&[("corner", VertexFormat::Float2)], VertexStep::PerVertex)],
-            uniforms: vec![UniformDesc::new("Inputs", UniformType::Float4).array(11)],
+            uniforms: vectors("Inputs", 11),
             samplers: &["Source", "Extra"],
         })?;
         self.0.retain(|(other, _)| *other != job);
@@ -190,10 +190,8 @@ impl Stage {
             (&[self.gpu.corners.id], &[inputs.source.texture, inputs.extra.texture]);
         let is_own = self.targets.pool.iter().any(|target| Some(target.pass) == region.pass);
         self.gpu.counts.offscreen_passes += u64::from(is_own);
-        self.gpu.draw(
-            region,
-            Call { program, buffers, textures, uniforms, shapes: Shapes::Quads(1), blending },
-        );
+        let paint = Paint { textures, uniforms, blending };
+        self.gpu.draw(region, Call { program, buffers, paint, shapes: Shapes::Quads(1) });
     }
 
     /// Clears `region` of the pool's target at `index`, and gives that region of it.

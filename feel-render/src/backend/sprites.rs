@@ -15,7 +15,7 @@ use macroquad::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::gpu::{
-    Blending, Buffer, Call, Gpu, MOST_QUADS, Program, ProgramSource, Shapes, Surface, flush,
+    Blending, Call, Gpu, MOST_QUADS, Paint, Program, ProgramSource, Shapes, Surface, flush,
     fragment, with_gl,
 };
 use super::painter::Stage;
@@ -118,7 +118,6 @@ pub struct SpriteRenderer {
     /// By the index of each target's slot.
     fittings: Vec<Fitting>,
     program: Program,
-    buffer: Buffer,
     pub is_batching: bool,
     batch: Vec<Corners>,
     batch_texture: Option<mq::TextureId>,
@@ -167,7 +166,6 @@ impl SpriteRenderer {
             table,
             rows: FxHashMap::with_capacity_and_hasher(ROWS, Default::default()),
             program,
-            buffer: Buffer::streamed(),
             fittings: Vec::with_capacity(1024),
             is_batching: false,
             batch: Vec::new(),
@@ -212,20 +210,10 @@ impl SpriteRenderer {
         Mat4::IDENTITY.write_cols_to_slice(&mut uniforms);
         with_gl(|gl| gl.quad_gl.get_projection_matrix()).write_cols_to_slice(&mut uniforms[16..]);
 
+        let paint = Paint { textures, uniforms: &uniforms, blending: Blending::StraightOver };
         for quads in self.batch.chunks(MOST_QUADS) {
-            let (program, buffers, shapes) =
-                (&self.program, &[self.buffer.write(quads)], Shapes::Quads(quads.len()));
-            gpu.draw(
-                surface,
-                Call {
-                    program,
-                    buffers,
-                    textures,
-                    uniforms: &uniforms,
-                    shapes,
-                    blending: Blending::StraightOver,
-                },
-            );
+            let (buffers, shapes) = (&[gpu.stream(quads)], Shapes::Quads(quads.len()));
+            gpu.draw(surface, Call { program: &self.program, buffers, paint, shapes });
         }
         self.batch.clear();
     }

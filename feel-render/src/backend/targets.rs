@@ -60,8 +60,12 @@ impl Targets {
 
     /// Makes them again if the window has been resized, or if they are smaller than `least`.
     pub fn fit(&mut self, least: Vec2, counts: &mut GpuCounts) {
-        if self.screen.size != window_pixels() || self.pool[0].sheet.size.cmplt(least).any() {
+        let size = self.pool[0].sheet.size;
+        if self.screen.size != window_pixels() {
             *self = Self::new(least, counts);
+        } else if size.cmplt(least).any() {
+            // A wide camera and a tall one must not take turns at making them.
+            *self = Self::new(least.max(size), counts);
         }
     }
 

@@ -5,12 +5,12 @@ use std::ops::Range;
 use feel::{NameId, Player, Slot, Vec2, vec2};
 
 use super::primitives::Mode;
-use super::{Blend, Canvas, Ink, Layer, Order, Quad, Shape, TextureId, Vertex, Warp, pack_color};
+use super::{Canvas, Glyph, Ink, Layer, Order, Quad, Shape, TextureId, Vertex, Warp};
 
 /// What the effects look like this frame. It keeps its memory, so a warm frame allocates nothing.
 ///
-/// In a layer, all the quads of one texture are drawn together, as are all its triangles. These
-/// groups go in the order that they were first written to.
+/// In a layer, all the quads of one texture are drawn together, as are its triangles and its
+/// glyphs. These groups go in the order that they were first written to.
 #[derive(Default)]
 pub struct DrawList {
     bins: Vec<Bin>,
@@ -41,13 +41,22 @@ pub enum Geometry<'a> {
     Quads(&'a [Quad]),
     /// Three corners for each triangle.
     Triangles(&'a [Vertex]),
+    /// Letters and silhouettes.
+    Glyphs(&'a [Glyph]),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Quads,
+    Triangles,
+    Glyphs,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 struct Key {
     layer: NameId,
     texture: TextureId,
-    quads: bool,
+    kind: Kind,
 }
 
 /// Its vectors only grow, and `len` says how much is this frame's, so that nothing is cleared.
@@ -56,6 +65,7 @@ struct Bin {
     len: usize,
     quads: Vec<Quad>,
     vertices: Vec<Vertex>,
+    glyphs: Vec<Glyph>,
 }
 
 struct Piece {
@@ -88,11 +98,8 @@ impl DrawList {
     /// Room for `count` quads. It holds leftovers, so write every one.
     #[inline]
     pub fn quads(&mut self, layer: Layer, texture: TextureId, count: usize) -> &mut [Quad] {
-        let (bin, range) = self.reserve(layer, texture, true, count);
-        if bin.quads.len() < range.end {
-            bin.quads.resize(range.end, Quad::default());
-        }
-        &mut bin.quads[range]
+        let (bin, range) = self.reserve(layer, texture, Kind::Quads, count);
+        room(&mut bin.quads, range)
     }
 
     /// Has `write` fill up to `at_most` quads in place, and keeps as many as it says.
@@ -104,13 +111,9 @@ impl DrawList {
         at_most: usize,
         write: impl FnOnce(&mut [Quad]) -> usize,
     ) {
-        let (bin, range) = self.reserve(layer, texture, true, 0);
-        let end = range.start + at_most;
-        if bin.quads.len() < end {
-            bin.quads.resize(end, Quad::default());
-        }
-        let written = write(&mut bin.quads[range.start..end]);
-        self.reserve(layer, texture, true, written.min(at_most));
+        let (bin, range) = self.reserve(layer, texture, Kind::Quads, 0);
+        let written = write(room(&mut bin.quads, range.start..range.start + at_most));
+        self.reserve(layer, texture, Kind::Quads, written.min(at_most));
     }
 
     /// Adds one quad.
@@ -123,7 +126,7 @@ impl DrawList {
     #[inline]
     pub fn triangles(&mut self, layer: Layer, texture: TextureId, corners: &[Vertex]) {
         let corners = &corners[..corners.len() / 3 * 3];
-        let (bin, range) = self.reserve(layer, texture, false, corners.len());
+        let (bin, range) = self.reserve(layer, texture, Kind::Triangles, corners.len());
         bin.vertices.truncate(range.start);
         bin.vertices.extend_from_slice(corners);
     }
@@ -167,11 +170,18 @@ impl DrawList {
         self.patch(layer, TextureId::ATLAS, corners);
     }
 
-    /// Adds a signed-distance glyph. `corners` go top left, top right, bottom right, bottom left,
-    /// and `uv` is its top left and bottom right in the texture.
+    /// Room for `count` glyphs. It holds leftovers, so write every one.
     ///
-    /// An outline can cover the glyph before it. To avoid that, add a word's glyphs with a clear
+    /// An outline can cover the glyph before it. To avoid that, write a word's glyphs with a clear
     /// fill, and then again with a clear outline.
+    #[inline]
+    pub fn glyphs(&mut self, layer: Layer, texture: TextureId, count: usize) -> &mut [Glyph] {
+        let (bin, range) = self.reserve(layer, texture, Kind::Glyphs, count);
+        room(&mut bin.glyphs, range)
+    }
+
+    /// Adds one glyph. `corners` go top left, top right, bottom right and bottom left around a
+    /// parallelogram, and `uv` is its top left and bottom right in the texture.
     #[inline]
     pub fn glyph(
         &mut self,
@@ -181,24 +191,9 @@ impl DrawList {
         uv: [Vec2; 2],
         ink: &Ink,
     ) {
-        let [top, bottom] = ink.fill.map(pack_color);
-        let (outline, mode) = (pack_color(ink.outline), Mode::new(Mode::GLYPH, Blend::Alpha));
-        let lengths = [ink.range, ink.outline_width, ink.weight, 0.0];
-        let corner = |index: usize, uv, color| Vertex {
-            position: corners[index],
-            uv,
-            color,
-            outline,
-            mode,
-            lengths,
-        };
-        let corners = [
-            corner(0, uv[0], top),
-            corner(1, vec2(uv[1].x, uv[0].y), top),
-            corner(2, uv[1], bottom),
-            corner(3, vec2(uv[0].x, uv[1].y), bottom),
-        ];
-        self.patch(layer, texture, corners);
+        let [origin, right, _, below] = corners;
+        let sides = [right - origin, below - origin];
+        self.glyphs(layer, texture, 1)[0] = Glyph { origin, sides, uv, ..ink.glyph() };
     }
 
     /// Asks for the background to be warped.
@@ -267,11 +262,11 @@ impl DrawList {
     }
 
     fn batch(&self, bin: usize, range: Range<usize>) -> Batch<'_> {
-        let Bin { key, quads, vertices, .. } = &self.bins[bin];
-        let geometry = if key.quads {
-            Geometry::Quads(&quads[range])
-        } else {
-            Geometry::Triangles(&vertices[range])
+        let Bin { key, quads, vertices, glyphs, .. } = &self.bins[bin];
+        let geometry = match key.kind {
+            Kind::Quads => Geometry::Quads(&quads[range]),
+            Kind::Triangles => Geometry::Triangles(&vertices[range]),
+            Kind::Glyphs => Geometry::Glyphs(&glyphs[range]),
         };
         Batch { layer: key.layer, texture: key.texture, geometry }
     }
@@ -281,13 +276,14 @@ impl DrawList {
         &mut self,
         layer: Layer,
         texture: TextureId,
-        quads: bool,
+        kind: Kind,
         count: usize,
     ) -> (&mut Bin, Range<usize>) {
-        let key = Key { layer: layer.name, texture, quads };
+        let key = Key { layer: layer.name, texture, kind };
         if self.bins.get(self.recent).is_none_or(|bin| bin.key != key) {
             self.recent = self.bins.iter().position(|bin| bin.key == key).unwrap_or_else(|| {
-                self.bins.push(Bin { key, len: 0, quads: Vec::new(), vertices: Vec::new() });
+                let (quads, vertices, glyphs) = Default::default();
+                self.bins.push(Bin { key, len: 0, quads, vertices, glyphs });
                 self.bins.len() - 1
             });
         }
@@ -307,6 +303,15 @@ impl DrawList {
         bin.len = range.end;
         (bin, range)
     }
+}
+
+/// `range` of `items`, which grow to hold it.
+#[inline(always)]
+fn room<T: Clone + Default>(items: &mut Vec<T>, range: Range<usize>) -> &mut [T] {
+    if items.len() < range.end {
+        items.resize(range.end, T::default());
+    }
+    &mut items[range]
 }
 
 /// Joins `piece` to the last one if it carries on from it.

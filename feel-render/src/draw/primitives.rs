@@ -73,7 +73,6 @@ pub struct Vertex {
     pub uv: Vec2,
     /// Multiplies the picture.
     pub color: [u8; 4],
-    pub(crate) outline: [u8; 4],
     pub(crate) mode: Mode,
     /// Lengths in world units, whose meaning depends on the mode.
     pub(crate) lengths: [f32; 4],
@@ -92,7 +91,6 @@ impl Mode {
     pub const FLAT: u8 = 0;
     pub const TEXTURED: u8 = 1;
     pub const SHAPE: u8 = 2;
-    pub const GLYPH: u8 = 3;
 
     #[inline]
     pub fn new(kind: u8, blend: Blend) -> Self {
@@ -114,7 +112,7 @@ impl Vertex {
     #[inline]
     pub fn textured(position: Vec2, uv: Vec2, color: Rgba, blend: Blend) -> Self {
         let mode = Mode::new(Mode::TEXTURED, blend);
-        Self { position, uv, color: pack_color(color), outline: [0; 4], mode, lengths: [0.0; 4] }
+        Self { position, uv, color: pack_color(color), mode, lengths: [0.0; 4] }
     }
 }
 
@@ -179,6 +177,37 @@ pub struct Ink {
     pub range: f32,
     /// World units that the edge moves outward, for a bolder face.
     pub weight: f32,
+}
+
+/// A parallelogram of a signed-distance texture, in 64 bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Glyph {
+    /// Its top left corner.
+    pub origin: Vec2,
+    /// From there to its top right, and to its bottom left.
+    pub sides: [Vec2; 2],
+    /// Its top left and bottom right in the texture, as shares of it.
+    pub uv: [Vec2; 2],
+    /// The colour inside, at its top and at its bottom.
+    pub fill: [[u8; 4]; 2],
+    /// The colour of the outline.
+    pub outline: [u8; 4],
+    /// The [`Ink`]'s range, outline width and weight.
+    pub lengths: [f32; 3],
+}
+
+impl Ink {
+    /// A glyph in this ink that has no place yet, to make a word's glyphs from.
+    #[inline(always)]
+    pub fn glyph(&self) -> Glyph {
+        Glyph {
+            fill: [pack_color(self.fill[0]), pack_color(self.fill[1])],
+            outline: pack_color(self.outline),
+            lengths: [self.range, self.outline_width, self.weight],
+            ..Glyph::default()
+        }
+    }
 }
 
 /// A request to warp what is behind a circle.

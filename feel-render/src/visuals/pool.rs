@@ -154,7 +154,11 @@ impl<T> Pool<T> {
     }
 
     pub fn place(&self, key: Key) -> Option<usize> {
-        self.entries.binary_search_by_key(&key, |entry| entry.key).ok()
+        // Keys count up, so this is its place unless one before it has gone out of turn.
+        let likely = usize::try_from(key.checked_sub(self.entries.front()?.key)?).ok();
+        likely
+            .filter(|place| self.entries.get(*place).is_some_and(|entry| entry.key == key))
+            .or_else(|| self.entries.binary_search_by_key(&key, |entry| entry.key).ok())
     }
 
     pub fn get_mut(&mut self, key: Key) -> Option<&mut Entry<T>> {

@@ -10,7 +10,7 @@ use super::decal::LiveDecal;
 use super::impact::Burst;
 use super::pool::{Life, Pool, PoolCounts, Victim};
 use super::slash::Slash;
-use super::text::{self, Callout, Glyphs};
+use super::text::{self, Callout, Glyphs, Threads};
 use super::trails::{self, Trail};
 use crate::draw::{Draw, DrawList};
 
@@ -138,6 +138,7 @@ pub struct Visuals {
     pub(super) ghosts: Pool<Ghost>,
     pub(super) decals: Pool<LiveDecal>,
     pub(super) glyphs: Glyphs,
+    pub(super) threads: Threads,
 }
 
 impl Default for Visuals {
@@ -151,6 +152,7 @@ impl Default for Visuals {
             ghosts: Pool::default(),
             decals: Pool::default(),
             glyphs: Glyphs::new(),
+            threads: Threads::new(0),
         };
         visuals.resize(VisualBudgets::default());
         visuals
@@ -180,6 +182,7 @@ impl Visuals {
     fn resize(&mut self, budgets: VisualBudgets) {
         let victim = (budgets.overflow == Overflow::ReplaceOldest).then_some(Victim::MostSpent);
         self.callouts.resize(budgets.callouts, victim);
+        self.threads = Threads::new(budgets.callouts);
         self.bursts.resize(budgets.impacts, victim);
         self.slashes.resize(budgets.impacts, victim);
         self.cards.resize(budgets.cards, victim);

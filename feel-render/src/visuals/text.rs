@@ -6,6 +6,7 @@ mod glyphs;
 mod leaves;
 mod line;
 mod pixel_face;
+mod threads;
 
 pub use leaves::{
     DamageNumber, FloatingText, Stacking, TextAlign, TextStyle, damage_number, floating_text,
@@ -14,6 +15,7 @@ pub use leaves::{
 
 pub(super) use callout::{Callout, stack};
 pub(super) use glyphs::Glyphs;
+pub(super) use threads::Threads;
 
 use feel::{Error, Player};
 

@@ -26,6 +26,28 @@ pub fn a_light_brightens_surfaces_in_its_colour_within_its_radius() {
     assert!(night.at(325, 180)[0] > 180);
 }
 
+pub fn a_hundred_lights_are_one_draw_and_those_out_of_sight_are_none() {
+    let mut kit = Kit::new().unwrap();
+    kit.lights().set_budget(100);
+    let cue = kit.define("lamp", state(light().radius(12.0))).unwrap();
+    let place = |key: u64| vec2((key % 10) as f32, (key / 10) as f32) * 30.0 + 20.0;
+    let mut shine = |shift: f32| {
+        kit.stop_all();
+        for key in 0..100 {
+            kit.place(key, place(key) + shift);
+            kit.play(cue, on(key));
+        }
+        (frame(&mut kit, MID_GREY, |_| {}), kit.gpu_counts())
+    };
+    let (_, unseen) = shine(700.0);
+    assert_eq!((unseen.draw_calls, unseen.offscreen_passes), (0, 0));
+    let (shot, seen) = shine(0.0);
+    assert_eq!((seen.draw_calls, seen.offscreen_passes), (1, 1));
+    for [x, y] in (0..100).map(|key| place(key).to_array().map(|at| at as usize)) {
+        assert!(shot.at(x, y)[0] > 220 && shot.at(x + 13, y)[0] < 130, "at {x}, {y}");
+    }
+}
+
 pub fn walls_shadow_the_lights_that_ask_for_it() {
     let mut kit = Kit::new().unwrap();
     kit.place(1, MIDDLE);

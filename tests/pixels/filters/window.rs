@@ -110,13 +110,20 @@ pub fn filters_follow_a_resized_window_and_its_targets_do_not_pile_up() {
     );
 }
 
-/// Run it on a display whose `Xft.dpi` is 192, too.
+/// [`crate::density`] runs it on a dense screen too.
 pub fn filters_keep_their_logical_sizes_at_any_density() {
     assert_in_place(&sight(&mut marked_kit()));
 }
 
 pub fn all_draws_on_a_driver_with_no_instancing() {
-    let tests = ["quads_blend", "every_built_in_image", "shapes_have", "any_density"];
+    let tests = [
+        "quads_blend",
+        "every_built_in_image",
+        "shapes_have",
+        "any_density",
+        "hundred_lights",
+        "text_is_upright",
+    ];
     let mut again = Command::new(std::env::current_exe().unwrap());
     let output = again
         .args(tests)
@@ -124,5 +131,5 @@ pub fn all_draws_on_a_driver_with_no_instancing() {
         .env_remove("FEEL_SHOTS")
         .output()
         .unwrap();
-    assert!(String::from_utf8_lossy(&output.stdout).contains("4 passed, 0 failed"), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stdout).contains("6 passed, 0 failed"), "{output:?}");
 }

@@ -142,7 +142,8 @@ impl ByHand {
     fn draw_lights(&mut self) {
         gl_use_material(&self.additive);
         for (position, fade) in &mut self.lights {
-            let (corner, color) = (*position - LIGHT_RADIUS, LIGHT_COLOR.with_alpha(fade.move_by(DT)));
+            let (corner, color) =
+                (*position - LIGHT_RADIUS, LIGHT_COLOR.with_alpha(fade.move_by(DT)));
             let dest_size = Some(Vec2::splat(2.0 * LIGHT_RADIUS));
             let params = DrawTextureParams { dest_size, ..Default::default() };
             draw_texture_ex(&self.glow, corner.x, corner.y, color, params);

@@ -1,5 +1,7 @@
 //! A whole frame: 500 enemies, each hit twice a second by a full cue, beside the same scene made
 //! from other crates. An argument names a folder to save a picture of each in.
+//!
+//! To profile our side alone, set `ONLY` to a number of enemies.
 
 mod by_hand;
 mod with_cues;
@@ -107,8 +109,11 @@ impl<E: Effects> Game<E> {
         let [usual, bad, worst, cold] =
             [costs.median(), at(0.99), at(1.0), worst_cold].map(|nanos| nanos / 1e3);
         let allocated = allocations(|| (0..FRAMES_IN_A_ROUND).for_each(|_| self.frame()));
-        let (enemies, each) = (self.field.enemies.len(), allocated as f64 / FRAMES_IN_A_ROUND as f64);
-        println!("| {enemies} | {name} | {usual:.0} | {bad:.0} | {worst:.0} | {cold:.0} | {each:.0} |");
+        let (enemies, each) =
+            (self.field.enemies.len(), allocated as f64 / FRAMES_IN_A_ROUND as f64);
+        println!(
+            "| {enemies} | {name} | {usual:.0} | {bad:.0} | {worst:.0} | {cold:.0} | {each:.0} |"
+        );
     }
 
     fn picture() -> Image {
@@ -126,10 +131,17 @@ fn look() {
         }
     }
     assert_alike("enemies", &shots, 1.5, |[red, green, ..]| green > red.saturating_add(50));
-    assert_alike("sparks and lights", &shots, 3.0, |[red, _, blue, _]| red > blue.saturating_add(40));
+    assert_alike("sparks and lights", &shots, 3.0, |[red, _, blue, _]| {
+        red > blue.saturating_add(40)
+    });
 }
 
 fn time() {
+    if let Ok(enemies) = std::env::var("ONLY") {
+        let (mut game, _) = Game::<WithCues>::warm(enemies.parse().expect("a number of enemies"));
+        let [costs] = interleave([&mut || game.round()]);
+        return println!("{:.0} µs", costs.median() / 1e3);
+    }
     let [(mut ours, our_cold), (mut our_crowd, our_crowd_cold)] =
         [ENEMIES, 10 * ENEMIES].map(Game::<WithCues>::warm);
     let [(mut theirs, their_cold), (mut their_crowd, their_crowd_cold)] =

@@ -19,7 +19,8 @@ impl Effects for WithCues {
         let (output, recorder) = Output::offline(synth::SAMPLE_RATE);
         kit.audio_mut().set_output(output);
         kit.set_particle_budget(ParticleBudget::new(32 * enemies, WhenFull::DropNewest)).unwrap();
-        kit.set_visual_budgets(VisualBudgets { callouts: 2 * enemies, ..Default::default() }).unwrap();
+        kit.set_visual_budgets(VisualBudgets { callouts: 2 * enemies, ..Default::default() })
+            .unwrap();
         kit.lights().set_budget(enemies / 2);
         let effect = parallel((
             squash(),

@@ -92,7 +92,11 @@ pub fn run() {
                 "| {count} | {load:?} | {plain:.2} | {ours:.2} | {ratio:.2} | {allocations} |"
             );
             if count == 1_000_000 {
-                goal(&format!("A million particles over a plain loop, {load:?}"), ratio, Goal::AtMost(1.5));
+                goal(
+                    &format!("A million particles over a plain loop, {load:?}"),
+                    ratio,
+                    Goal::AtMost(1.5),
+                );
             }
         }
     }

@@ -68,9 +68,11 @@ pub fn run() {
     println!("\n| A catalogue cue, in µs | Median cue | Worst cues |\n|---|--:|---|");
     for (column, name) in COLUMNS.into_iter().enumerate() {
         let cost = |cue: usize| median(attempts.iter().map(|(_, costs)| costs[cue][column])) / 1e3;
-        let mut costs = Vec::from_iter(ENTRIES.iter().enumerate().map(|(cue, it)| (cost(cue), it.name)));
+        let mut costs =
+            Vec::from_iter(ENTRIES.iter().enumerate().map(|(cue, it)| (cost(cue), it.name)));
         costs.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let worst = Vec::from_iter(costs[..3].iter().map(|(cost, cue)| format!("`{cue}` {cost:.0}")));
+        let worst =
+            Vec::from_iter(costs[..3].iter().map(|(cost, cue)| format!("`{cue}` {cost:.0}")));
         println!("| {name} | {:.0} | {} |", costs[costs.len() / 2].0, worst.join(", "));
     }
 }

@@ -18,6 +18,11 @@ float smoothNoise(vec2 p) {
     return mix(top, mix(hash(cell + vec2(0.0, 1.0)), hash(cell + 1.0), share.x), share.y);
 }
 
+// From 0 to 1, and evenly spread over any few pixels, to hide banding.
+float grain() {
+    return fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
+}
+
 vec2 turned(vec2 v, float angle) {
     return cos(angle) * v + sin(angle) * vec2(-v.y, v.x);
 }

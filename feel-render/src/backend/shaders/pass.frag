@@ -29,11 +29,6 @@ vec4 extra(vec2 p) {
     return texture2D(Extra, physical(p) * Inputs[4].zw);
 }
 
-// From 0 to 1, and evenly spread over any few pixels, to hide banding.
-float grain() {
-    return fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
-}
-
 // Where tap `index` of `taps` lies, from -1 to 1, and its Gaussian weight.
 vec2 bellTap(int index, float taps) {
     float along = (float(index) + mix(0.5, grain(), 0.6)) / taps * 2.0 - 1.0;

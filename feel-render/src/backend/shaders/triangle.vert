@@ -1,7 +1,6 @@
 #version 100
 attribute vec4 place;
 attribute vec4 color;
-attribute vec4 outline;
 attribute vec4 mode;
 attribute vec4 lengths;
 
@@ -19,7 +18,7 @@ void main() {
     gl_Position = vec4(View[0].xy * place.x + View[0].zw * place.y + View[1].xy, 0.0, 1.0);
     uv = place.zw;
     tint = color / 255.0;
-    edge = outline / 255.0;
+    edge = vec4(0.0);
     how = vec4(mode.xy, View[2].xy);
     sizes = lengths;
 }

@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 
 use feel::{NameId, Rgba, Vec2, vec2};
 
-use super::glyphs::{Glyph, Glyphs, REACH_IN_EMS};
+use super::glyphs::{EM, Glyphs, REACH_IN_EMS};
 use super::line::Block;
-use crate::draw::Ink;
+use crate::draw::{Glyph, Ink};
 use crate::visuals::brush::{Brush, faded, lerp, out_quad};
 use crate::visuals::pool::{Entry, Key, Life, Pool};
 use crate::visuals::service::{Visual, Visuals};
@@ -119,25 +119,19 @@ impl Callout {
             return;
         }
         let per_texel = texture_size.recip();
-        // Each quad is trimmed by `inset` ems, as most of the field is wider than the ink.
-        let quads = |inset: f32| {
-            let inked = self.block.glyphs().map(|(glyph, at)| (&glyphs.glyphs[glyph], at));
-            inked.filter(|(glyph, _)| glyph.bounds[0] != glyph.bounds[1]).map(move |(glyph, at)| {
-                let Glyph { bounds: [from, to], texels, .. } = *glyph;
-                let trim = (texels[1] - texels[0]) / (to - from) * inset;
-                let (a, b) = (center + (at + from + inset) * em, center + (at + to - inset) * em);
-                let uv = [(texels[0] + trim) * per_texel, (texels[1] - trim) * per_texel];
-                ([a, vec2(b.x, a.y), b, vec2(a.x, b.y)], uv)
-            })
-        };
+        let letters = || self.block.glyphs().map(|(glyph, at)| (&glyphs.glyphs[glyph], at));
         let outline = faded(pen.outline, if pen.outline_width > 0.0 { opacity } else { 0.0 });
         let fill = pen.fill.map(|color| faded(color, opacity));
         if pen.is_pixels {
-            for (corners, uv) in quads(0.0) {
-                let beside = vec2(uv[1].x - uv[0].x, 0.0);
-                brush.picture(texture, uv.map(|uv| uv + beside), corners, outline);
+            // Each glyph's outline lies just to its right in the texture.
+            for (beside, color) in [(1.0, outline), (0.0, fill[0])] {
+                for (glyph, at) in letters() {
+                    let [a, b] = glyph.bounds.map(|corner| center + (at + corner) * em);
+                    let shift = vec2((glyph.texels[1].x - glyph.texels[0].x) * beside, 0.0);
+                    let uv = glyph.texels.map(|texel| (texel + shift) * per_texel);
+                    brush.picture(texture, uv, [a, vec2(b.x, a.y), b, vec2(a.x, b.y)], color);
+                }
             }
-            quads(0.0).for_each(|(corners, uv)| brush.picture(texture, uv, corners, fill[0]));
             return;
         }
         let clear = |color| faded(color, 0.0);
@@ -148,24 +142,27 @@ impl Callout {
             range: 2.0 * REACH_IN_EMS * pen.em * scale,
             weight: pen.weight * scale,
         };
-        let mut pass = |ink: Ink| {
-            // Two pixels more leave room for the smoothed edge.
+        let (count, has_outline) = (self.block.glyphs().len(), outline.0[3] > 0.0);
+        let out = brush.list.glyphs(brush.layer, texture, count << usize::from(has_outline));
+        let (outlines, fills) = out.split_at_mut(out.len() - count);
+        // An outline would cover the letter before it, so they all go first. They fade ahead of
+        // the fill, which they would otherwise show through and turn grey.
+        let (outline, outline_width) = (faded(outline, opacity), pen.outline_width * scale);
+        let around = Ink { fill: [clear(outline); 2], outline, outline_width, ..ink };
+        for (ink, out) in [(around, outlines), (ink, fills)] {
+            // Most of the field is wider than the ink. Two pixels more leave room for the smoothed edge.
             let reach = ink.outline_width + ink.weight + 2.0 * brush.space.units_per_pixel;
-            for (corners, uv) in quads((REACH_IN_EMS - reach / em.x).max(0.0)) {
-                brush.list.glyph(brush.layer, texture, corners, uv, &ink);
+            let (inset, inked) = ((REACH_IN_EMS - reach / em.x).max(0.0), ink.glyph());
+            for ((glyph, at), out) in letters().zip(out) {
+                let ([from, to], [first, last]) = (glyph.bounds, glyph.texels);
+                let size = (to - from - 2.0 * inset) * em;
+                *out = Glyph {
+                    origin: center + (at + from + inset) * em,
+                    sides: [vec2(size.x, 0.0), vec2(0.0, size.y)],
+                    uv: [(first + inset * EM) * per_texel, (last - inset * EM) * per_texel],
+                    ..inked
+                };
             }
-        };
-        if outline.0[3] > 0.0 {
-            // An outline would cover the letter before it, so they all go first. They fade ahead
-            // of the fill, which they would otherwise show through and turn grey.
-            let outline = faded(outline, opacity);
-            pass(Ink {
-                fill: [clear(outline); 2],
-                outline,
-                outline_width: pen.outline_width * scale,
-                ..ink
-            });
         }
-        pass(ink);
     }
 }

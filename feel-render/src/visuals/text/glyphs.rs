@@ -10,7 +10,7 @@ use crate::art::Picture;
 use crate::draw::{Canvas, TextureId};
 
 /// Texels to the em.
-const EM: f32 = 48.0;
+pub(super) const EM: f32 = 48.0;
 
 /// Texels that the field reaches on each side of an edge.
 const REACH: f32 = 12.0;

@@ -272,7 +272,7 @@ impl FloatingText {
         let mut value = checked(context, &self.value)?;
         let mut letters = Letters::new(&self.text, value, self.decimals);
         let (face, pen) = self.pen(context, &anchor, &letters)?;
-        let Visuals { callouts, glyphs, .. } = context.service::<Visuals>()?;
+        let Visuals { callouts, glyphs, threads, .. } = context.service::<Visuals>()?;
 
         let is_near = |other: &Entry<Callout>| {
             let apart = (other.anchor.position - anchor.position).abs();
@@ -283,7 +283,11 @@ impl FloatingText {
                     .all()
         };
         let stacks = self.stacking != Stacking::Overlap;
-        let mut nearby = callouts.entries.iter().rev().filter(|other| is_near(other));
+        let (owner, oldest) = (life.owner.map(|(_, slot)| slot), callouts.entries.front());
+        let earlier = threads.of(owner, oldest.map_or(Key::MAX, |entry| entry.key));
+        let mut nearby = earlier
+            .filter_map(|key| Some(&callouts.entries[callouts.place(key)?]))
+            .filter(|other| is_near(other));
         let template = (self.stacking == Stacking::Merge).then(|| NameId::new(&self.text));
         let merged = template.and_then(|template| {
             let is_fresh =
@@ -297,6 +301,7 @@ impl FloatingText {
         let is_kept = |key: &Key| merged.is_none_or(|merged| merged.0 != *key);
         let pushes =
             if stacks { nearby.by_ref().map(|other| other.key).find(is_kept) } else { None };
+        drop(nearby);
         if let Some((key, total, shift, its_older)) = merged {
             (value, flight.shift) = ((value + total).clamp(f32::MIN, f32::MAX), shift);
             letters = Letters::new(&self.text, value, self.decimals);
@@ -317,7 +322,10 @@ impl FloatingText {
             });
         }
         let total = template.map(|template| (template, value));
-        add(context, life, anchor, Callout { pen, flight, stacks, pushes, lift: 0.0, total, block })
+        let callout = Callout { pen, flight, stacks, pushes, lift: 0.0, total, block };
+        let key = add(context, life, anchor, callout)?;
+        context.service::<Visuals>()?.threads.add(owner, key);
+        Some(key)
     }
 
     fn flight(&self, context: &mut Context, anchor: &Anchor) -> Option<Flight> {

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use feel::{Vec2, vec2};
 
 use super::TextAlign;
-use super::glyphs::{Face, Glyphs};
+use super::glyphs::{Face, Glyph, Glyphs};
 use super::pixel_face;
 
 /// The most characters in a callout. A long number can reach it, and is then cut off.
@@ -48,7 +48,11 @@ impl Letters {
         let mut parts = template.split(PLACEHOLDER);
         // The only error is that there is no more room.
         _ = letters.write_str(parts.next().unwrap_or_default());
-        _ = parts.try_for_each(|part| write!(letters, "{value}{part}"));
+        _ = parts.try_for_each(|part| match value as i32 {
+            // Whole numbers are far quicker to write.
+            whole if f64::from(whole) == value => write!(letters, "{whole}{part}"),
+            _ => write!(letters, "{value}{part}"),
+        });
         letters
     }
 
@@ -64,13 +68,15 @@ impl Letters {
 }
 
 /// Glyphs about the origin. Lengths are in ems, or for the pixel face in its pixels.
+// In this order, a short text's are all in one cache line.
+#[repr(C)]
 pub(super) struct Block {
-    placed: [(u16, [i16; 2]); MOST_LETTERS],
-    len: usize,
     /// From the top of the capitals to the last baseline, and across the widest line.
     pub size: Vec2,
     /// Whether every letter found room in the texture.
     pub is_whole: bool,
+    len: usize,
+    placed: [(u16, [i16; 2]); MOST_LETTERS],
 }
 
 impl Block {
@@ -99,10 +105,11 @@ impl Block {
                 pen += before
                     .replace(letter)
                     .map_or(0.0, |before| glyphs.kerning(face, before, letter));
+                let Glyph { advance, bounds: [from, to], .. } = glyphs.glyphs[usize::from(glyph)];
                 block.placed[block.len] =
                     (glyph, [pen, baseline].map(|at| (at * STEPS).round() as i16));
-                block.len += 1;
-                pen += glyphs.glyphs[usize::from(glyph)].advance;
+                block.len += usize::from(from != to);
+                pen += advance;
             }
             let share = match align {
                 TextAlign::Left => 0.0,
@@ -118,9 +125,9 @@ impl Block {
         block
     }
 
-    /// Each glyph's place in the list, with where its origin goes.
+    /// Each glyph that has ink: its place in the list, and where its origin goes.
     #[inline]
-    pub fn glyphs(&self) -> impl Iterator<Item = (usize, Vec2)> {
+    pub fn glyphs(&self) -> impl ExactSizeIterator<Item = (usize, Vec2)> {
         let placed = self.placed[..self.len].iter();
         placed.map(|&(glyph, [x, y])| (glyph.into(), vec2(x.into(), y.into()) / STEPS))
     }
