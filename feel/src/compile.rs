@@ -3,6 +3,7 @@
 mod compiler;
 mod drive;
 mod lasting;
+mod opening;
 mod plan;
 mod program;
 mod shape;
@@ -16,6 +17,7 @@ pub(crate) use crate::time::Ramp as Hold;
 pub(crate) use compiler::{Failure, compile, timeline};
 pub(crate) use drive::Binding;
 pub(crate) use lasting::Lasting;
+pub(crate) use opening::Opening;
 pub(crate) use program::{
     Action, CallHook, Choice, Cycle, Hooked, Next, OPEN, Op, Program, Scope, Stagger, TimeAction,
 };

@@ -166,6 +166,7 @@ impl Library {
                 self.events.insert(event.id(), event.clone());
             }
         }
+        program.prepare(&self.shapes);
         self.events.extend(program.events.drain(..).map(|event| (event.id(), event)));
         self.programs.insert(program) as u32
     }

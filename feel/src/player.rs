@@ -22,6 +22,7 @@ mod inspect;
 mod leaves;
 mod links;
 mod motion;
+mod opening;
 mod placing;
 mod play;
 mod playbacks;
@@ -105,7 +106,7 @@ impl Player {
             self.library.prepare_mirror(id);
         }
         let mut engine = self.engine();
-        let handle = engine.play(id, name, &trigger);
+        let handle = engine.play(id, name, &trigger, trigger.is_ordinary());
         engine.apply_commands();
         handle
     }

@@ -206,6 +206,15 @@ impl Trigger {
             None
         }
     }
+
+    /// Whether it is valid for any cue that reads no parameters. Inlined, most of this folds away.
+    #[inline(always)]
+    pub(crate) fn is_ordinary(&self) -> bool {
+        self.fault().is_none()
+            && self.duration.is_none()
+            && !self.backwards
+            && self.extras.is_empty()
+    }
 }
 
 impl From<Target> for Trigger {

@@ -201,8 +201,6 @@ pub(crate) struct Binding {
     /// Where the library keeps its first shape. A held one has its release in the second.
     pub shape_ids: [u32; 2],
     pub route: Route,
-    /// Its amount and first level, if it is a fixed amount on the owner's pose with nothing after it.
-    pub plain: Option<([Vec2; 3], f32)>,
     pub drive: Drive,
     /// Waiting for the library to take them.
     pub shapes: Vec<Shape>,
@@ -239,8 +237,6 @@ impl Binding {
             Envelope::Shake(_) => 0.0,
         };
         let route = Route::of(&drive.property);
-        let is_plain = !route.can_flash() && drive.target == Role::Owner && drive.uses_intensity;
-        let first_level = is_plain.then(|| curves[0].at(0.0));
         let shape = |(index, curve)| Shape {
             warm_up,
             wave: wave.clone().map(Box::new),
@@ -255,13 +251,6 @@ impl Binding {
             }
             _ => None,
         };
-        Self {
-            fixed,
-            shape_ids: [0; 2],
-            route,
-            plain: fixed.map(|amount| route.split(amount)).zip(first_level),
-            drive,
-            shapes,
-        }
+        Self { fixed, shape_ids: [0; 2], route, drive, shapes }
     }
 }

@@ -154,11 +154,6 @@ impl Plan {
         ops.reverse();
         let last = ops.len() as u32 - 1;
         for op in &mut ops {
-            let is_bare =
-                op.then == Next::End && op.scope.is_none() && !op.backwards && op.seconds > 0.0;
-            if let Some(binding) = op.action.binding_mut().filter(|_| !is_bare) {
-                binding.plain = None;
-            }
             if let Next::Op(index) = &mut op.then {
                 *index = last - *index;
             }

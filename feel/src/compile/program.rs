@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use super::{Binding, Hold, Lasting, Plan};
+use super::{Binding, Hold, Lasting, Opening, Plan, Shape};
 use crate::comfort::Categories;
 use crate::describe::{Amount, Closure, ParamUse, Value};
 use crate::library::Key;
@@ -18,6 +18,9 @@ pub(crate) struct Program {
     pub name: Name,
     pub cue: Cue,
     pub ops: Box<[Op]>,
+    pub opening: Opening,
+    /// It has a parameter, a cooldown, a chance, a cap or an overlap that can refuse a play.
+    pub is_guarded: bool,
     pub seconds: f64,
     /// The most runs that one playback can have live.
     pub width: usize,
@@ -37,6 +40,17 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    /// Works out how its plays start, once the library has taken its `shapes`.
+    pub fn prepare(&mut self, shapes: &[Shape]) {
+        let Cue { cooldown, chance, max_playing, overlap, .. } = self.cue;
+        self.opening = Opening::of(&self.ops, shapes);
+        self.is_guarded = !self.params.is_empty()
+            || cooldown > 0.0
+            || chance < 1.0
+            || max_playing.is_some()
+            || overlap == crate::Overlap::Ignore;
+    }
+
     pub fn new(name: &Name, cue: &Cue, plan: Plan) -> Self {
         let (seconds, width) = (plan.seconds, plan.width().max(1));
         let ops: Box<[Op]> = plan.into_ops().into();
@@ -47,6 +61,8 @@ impl Program {
             name: name.clone(),
             cue: cue.clone(),
             ops,
+            opening: Opening::default(),
+            is_guarded: true,
             seconds,
             width,
             has_cleanup,

@@ -247,7 +247,7 @@ impl<'a> Engine<'a> {
 
     fn apply(&mut self, command: Command) {
         match command {
-            Command::Play(cue, trigger) => drop(self.play(cue, None, &trigger)),
+            Command::Play(cue, trigger) => drop(self.play(cue, None, &trigger, false)),
             Command::Release(handle) => {
                 self.scene.playbacks.find(handle).into_iter().for_each(|slot| self.release(slot))
             }

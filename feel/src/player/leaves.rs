@@ -2,17 +2,14 @@
 
 use glam::Vec2;
 
-use super::engine::{Cursor, Engine, Scene};
-use super::links::NONE;
-use super::runs::{Run, RunState};
+use super::engine::{Cursor, Engine};
+use super::runs::RunState;
 use super::targets::WORLD;
 use super::terms::{Share, Term};
 use super::walk::{Onward, Place};
 use super::{Context, EventKind, Withheld};
 use crate::compile::{Action, Binding, CallHook, Cycle, Next, OPEN, Route, TimeAction, bounded};
 use crate::describe::{Checker, Closure, Field, Limits, MAX_MAGNITUDE};
-use crate::library::Library;
-use crate::random::derive;
 use crate::time::{freeze_for, scale_by};
 use crate::{Category, Name, Property, Rng};
 
@@ -307,59 +304,5 @@ impl<'a> Engine<'a> {
         }
         self.add_run(at, place, RunState::Span);
         None
-    }
-}
-
-impl Scene {
-    /// Starts the leading `branches` that are [plain](Binding::plain), and gives the rest.
-    ///
-    /// Most plays are a few of these side by side. Looking up their playback and owner once, and
-    /// not for each, takes a third of the instructions.
-    #[inline(never)]
-    pub(super) fn start_plain<'b>(
-        &mut self,
-        library: &Library,
-        at: &Cursor,
-        branches: &'b [u32],
-        parent: u32,
-    ) -> &'b [u32] {
-        let Scene { playbacks, runs, targets, space, comfort, agenda, carried, .. } = self;
-        let playback = &mut playbacks.records[at.playback as usize];
-        let is_usual = !(playback.instant | playback.halted)
-            && playback.withheld.is_empty()
-            && playback.owner != WORLD;
-        if !is_usual || parent != NONE || agenda.is_open() || !carried.is_empty() {
-            return branches;
-        }
-        let size = playback.cause.size * targets.records[playback.owner as usize].size;
-        let to_world = Route::to_world(space, size);
-        let (heads, mut wake) = (&mut targets.heads[..], f64::INFINITY);
-        let mut rest = branches;
-        while let [index, later @ ..] = rest
-            && let op = &at.program.ops[*index as usize]
-            && let Action::Envelope(binding) = &op.action
-            && let Some((amount, level)) = binding.plain
-        {
-            let (amount, end) = (to_world(amount), at.time + op.seconds);
-            let gain =
-                playback.intensity * op.category.map_or(1.0, |category| comfort[category as usize]);
-            let run =
-                Run { start: at.time, end, state: RunState::LastSpan, op: *index, ..Run::IDLE };
-            let shape = binding.shape_ids[0];
-            let (mut seed, mut value) = (0, amount * (gain * level));
-            if let Some(wave) = &library.shapes[shape as usize].wave {
-                seed = derive(playback.seed, (*index).into()) as u32;
-                value *= wave.at(0.0, seed);
-            }
-            let term = Term { origin: at.time, amount, playback: at.playback, shape, seed, gain };
-            let source = at.playback << 3 | binding.route as u32;
-            let share = Share { value, host: 2 * playback.owner, source, ..Share::NOTHING };
-            runs.add(run, &mut playback.first_run, term, share, heads);
-            wake = if end < wake { end } else { wake };
-            rest = later;
-        }
-        let timer = &mut playbacks.timers[at.playback as usize];
-        timer.wake = if wake < timer.wake { wake } else { timer.wake };
-        rest
     }
 }

@@ -15,24 +15,42 @@ use crate::trigger::{Cause, Extra};
 use crate::{Clock, CueId, NameId, Overlap, Rng, Trigger};
 
 impl Engine<'_> {
-    /// `name` is how the game named the cue, if not by its id.
-    pub fn play(&mut self, cue: CueId, name: Option<&str>, trigger: &Trigger) -> Handle {
+    /// `name` is how the game named the cue, if not by its id. An [ordinary](Trigger::is_ordinary)
+    /// trigger is not checked again.
+    pub fn play(
+        &mut self,
+        cue: CueId,
+        name: Option<&str>,
+        trigger: &Trigger,
+        ordinary: bool,
+    ) -> Handle {
         let Some(program) = self.library.current(cue) else {
             self.scene.report_unknown(self.library, cue, name);
             return Handle::refused(cue, Refusal::UnknownCue);
         };
-        let program = if trigger.backwards {
-            self.library.program(program).mirror.unwrap_or(program)
+        let played = if ordinary && !self.library.program(program).is_guarded {
+            self.try_play::<false>(cue, program, trigger)
         } else {
-            program
+            self.try_guarded_play(cue, program, trigger)
         };
-        let played = self.try_play(cue, program, trigger);
         self.scene.carried.clear();
         played.unwrap_or_else(|why| self.refuse(cue, trigger, why))
     }
 
+    #[inline(never)]
+    fn try_guarded_play(
+        &mut self,
+        cue: CueId,
+        program: u32,
+        trigger: &Trigger,
+    ) -> Result<Handle, Refusal> {
+        let mirror = self.library.program(program).mirror.filter(|_| trigger.backwards);
+        self.try_play::<true>(cue, mirror.unwrap_or(program), trigger)
+    }
+
+    /// Most plays cannot trip any guard, and get a copy of this with those compiled out.
     #[inline(always)]
-    fn try_play(
+    fn try_play<const GUARDED: bool>(
         &mut self,
         cue: CueId,
         program_index: u32,
@@ -40,7 +58,9 @@ impl Engine<'_> {
     ) -> Result<Handle, Refusal> {
         let program = self.library.program(program_index);
         let options = &program.cue;
-        self.check_arguments(program, trigger)?;
+        if GUARDED {
+            self.check_arguments(program, trigger)?;
+        }
         let scene = &mut *self.scene;
         if !scene.enabled {
             return Err(Refusal::Disabled);
@@ -51,7 +71,7 @@ impl Engine<'_> {
         if !scene.targets.records[owner as usize].enabled {
             return Err(Refusal::Disabled);
         }
-        let cools = options.cooldown > 0.0;
+        let cools = GUARDED && options.cooldown > 0.0;
         if cools
             && scene
                 .cooldowns
@@ -60,7 +80,7 @@ impl Engine<'_> {
         {
             return Err(Refusal::Cooldown);
         }
-        if options.overlap == Overlap::Ignore && self.live_on(owner, cue).is_some() {
+        if GUARDED && options.overlap == Overlap::Ignore && self.live_on(owner, cue).is_some() {
             return Err(Refusal::Overlap);
         }
 
@@ -69,7 +89,7 @@ impl Engine<'_> {
         let seed =
             trigger.seed.unwrap_or_else(|| derive(self.scene.seed ^ program.name.id().0, *plays));
         let mut rng = Rng::new(!seed);
-        if options.chance < 1.0 && rng.unit() >= options.chance {
+        if GUARDED && options.chance < 1.0 && rng.unit() >= options.chance {
             return Err(Refusal::Chance);
         }
         let intensity = trigger.intensity.unwrap_or_else(|| options.intensity.draw(&mut rng));
@@ -80,7 +100,7 @@ impl Engine<'_> {
             self.carry_over(older, program_index);
             self.stop(older);
         }
-        if let Some(cap) = options.max_playing {
+        if GUARDED && let Some(cap) = options.max_playing {
             self.keep_within_cap(cue, cap)?;
         }
         if !self.has_room(program.width) {
@@ -98,12 +118,13 @@ impl Engine<'_> {
             self.scene.weakest.clear();
         }
 
-        let extras = if trigger.extras.is_empty() { NONE } else { self.keep_extras(trigger) };
-        let admitted = Admitted { cue, program: program_index, owner, extras, seed, intensity };
+        let extras =
+            if GUARDED && !trigger.extras.is_empty() { self.keep_extras(trigger) } else { NONE };
+        let duration = trigger.duration.filter(|_| GUARDED);
+        let admitted =
+            Admitted { cue, program: program_index, owner, extras, seed, intensity, duration };
         let handle = self.scene.begin(program, trigger, admitted);
-        let slot = handle.slot;
-        self.walk_from_start(&Cursor { playback: slot, program, time: 0.0, releasing: false });
-        self.settle(slot);
+        self.open(&Cursor { playback: handle.slot, program, time: 0.0, releasing: false });
         Ok(handle)
     }
 
@@ -233,22 +254,22 @@ struct Admitted {
     extras: u32,
     seed: u64,
     intensity: f32,
+    duration: Option<f32>,
 }
 
 impl Scene {
     /// Makes the playback, and says that it has started.
     #[inline(always)]
     fn begin(&mut self, program: &Program, trigger: &Trigger, admitted: Admitted) -> Handle {
-        let Admitted { cue, program: index, owner, extras, seed, intensity } = admitted;
+        let Admitted { cue, program: index, owner, extras, seed, intensity, duration } = admitted;
         let Record { retiring, position: placed, .. } = self.targets.records[owner as usize];
         let slot = self.playbacks.vacancy();
         let playback = Playback {
             intensity,
-            rate: trigger
-                .duration
+            rate: duration
                 .filter(|seconds| *seconds > 0.0)
                 .map_or(1.0, |seconds| program.seconds / f64::from(seconds)),
-            instant: trigger.duration == Some(0.0),
+            instant: duration == Some(0.0),
             reserved: program.width as u32,
             withheld: program.withheld.changed(trigger.withheld, trigger.accepted),
             extras,

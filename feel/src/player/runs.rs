@@ -81,6 +81,12 @@ pub(super) fn head_of(heads: &mut [Heads], host: u32) -> Option<&mut u32> {
     Some(&mut heads.get_mut(host as usize / 2)?.shares[host as usize % 2])
 }
 
+#[inline(always)]
+fn next_stamp(last: &mut u32) -> u32 {
+    *last = last.wrapping_add(1).max(1);
+    *last
+}
+
 pub(super) struct Runs {
     pub records: Vec<Run>,
     pub terms: Vec<Term>,
@@ -116,41 +122,49 @@ impl Runs {
 
     #[inline(always)]
     pub fn fresh_stamp(&mut self) -> u32 {
-        self.stamp = self.stamp.wrapping_add(1).max(1);
-        self.stamp
+        next_stamp(&mut self.stamp)
     }
 
-    /// Adds idle slots, as many as are evaluated at a time.
+    /// Adds idle slots up to `length`, in the fours that are evaluated at a time.
     #[cold]
-    fn grow(&mut self) {
-        self.records.extend([Run::IDLE; 4]);
-        self.terms.extend([Term::IDLE; 4]);
-        self.shares.extend([Share::NOTHING; 4]);
+    fn grow(&mut self, length: usize) {
+        let length = length.next_multiple_of(4);
+        self.records.resize(length, Run::IDLE);
+        self.terms.resize(length, Term::IDLE);
+        self.shares.resize(length, Share::NOTHING);
     }
 
-    /// Adds `run` to the list that `first_run` heads, and `share` to its host's if it has one.
+    /// Puts each run at the head of its playback's list, and its share at that of their one host's.
     #[inline(always)]
     pub fn add(
         &mut self,
-        mut run: Run,
+        added: impl ExactSizeIterator<Item = (Run, Term, Share)>,
         first_run: &mut u32,
-        term: Term,
-        mut share: Share,
-        heads: &mut [Heads],
-    ) -> u32 {
-        let index = self.slots.take();
-        if index as usize == self.records.len() {
-            self.grow();
+        first_share: Option<&mut u32>,
+    ) {
+        let needed = self.slots.taken() + added.len();
+        if needed > self.records.len() {
+            self.grow(needed);
         }
-        run.stamp = self.fresh_stamp();
-        run.links = lead(&mut self.records, first_run, index);
-        if let Some(head) = head_of(heads, share.host) {
-            share.links = lead(&mut self.shares, head, index);
+        // With equal lengths and local heads, the loop has one bounds check and stays in registers.
+        let records = &mut self.records[..];
+        let (terms, shares) = (&mut self.terms[..records.len()], &mut self.shares[..records.len()]);
+        let (mut runs_head, mut shares_head) = (*first_run, first_share.as_deref().copied());
+        let mut stamp = self.stamp;
+        for (mut run, term, mut share) in added {
+            let index = self.slots.take();
+            run.stamp = next_stamp(&mut stamp);
+            run.links = lead(records, &mut runs_head, index);
+            if let Some(head) = &mut shares_head {
+                share.links = lead(shares, head, index);
+            }
+            let index = index as usize;
+            (records[index], terms[index], shares[index]) = (run, term, share);
         }
-        self.records[index as usize] = run;
-        self.terms[index as usize] = term;
-        self.shares[index as usize] = share;
-        index
+        (self.stamp, *first_run) = (stamp, runs_head);
+        if let Some((first_share, head)) = first_share.zip(shares_head) {
+            *first_share = head;
+        }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::engine::{Cursor, Engine};
 use super::links::{Links, NONE};
 use super::playbacks::Timer;
-use super::runs::{Run, RunState};
+use super::runs::{Run, RunState, head_of};
 use super::terms::{Share, Term};
 use crate::compile::{Action, Cycle, Next, OPEN, Op, Program};
 use crate::random::derive;
@@ -50,17 +50,6 @@ impl<'a> Engine<'a> {
             let Some(onward) = onward else { return };
             (next, parent) = onward;
         }
-    }
-
-    /// Starts a playback. Most begin with a fork, which then needs no walk of its own.
-    #[inline(always)]
-    pub fn walk_from_start(&mut self, at: &Cursor<'a>) {
-        let first = Place { index: 0, op: &at.program.ops[0], parent: NONE };
-        let onward = match &first.op.action {
-            Action::Fork { branches, joins: false } => self.fork(at, first, branches, false),
-            _ => Some((Next::Op(0), NONE)),
-        };
-        self.walk_on(at, onward);
     }
 
     #[inline(always)]
@@ -117,17 +106,10 @@ impl<'a> Engine<'a> {
         let pending = branches.len() as u32;
         let parent =
             if joins { self.add_run(at, place, RunState::Fork { pending }) } else { place.parent };
-        let mut rest = branches;
-        loop {
-            let (branch, later) =
-                self.scene.start_plain(self.library, at, rest, parent).split_first()?;
-            // Only the last branch can complete the fork, so the stack stays as shallow as the tree.
-            if later.is_empty() {
-                return Some((Next::Op(*branch), parent));
-            }
-            self.walk(at, Next::Op(*branch), parent);
-            rest = later;
-        }
+        // Only the last branch can complete the fork, so the stack stays as shallow as the tree.
+        let (last, others) = branches.split_last()?;
+        others.iter().for_each(|branch| self.walk(at, Next::Op(*branch), parent));
+        Some((Next::Op(*last), parent))
     }
 
     #[inline(never)]
@@ -256,13 +238,10 @@ impl<'a> Engine<'a> {
             links: Links::LOOSE,
             stamp: 0,
         };
-        scene.runs.add(
-            run,
-            &mut scene.playbacks[at.playback].first_run,
-            term,
-            share,
-            &mut scene.targets.heads,
-        )
+        let first_run = &mut scene.playbacks[at.playback].first_run;
+        let first_share = head_of(&mut scene.targets.heads, share.host);
+        scene.runs.add([(run, term, share)].into_iter(), first_run, first_share);
+        *first_run
     }
 
     #[inline(always)]
