@@ -3,7 +3,6 @@
 mod catalogue;
 mod cues;
 mod filters;
-mod manual;
 mod particles;
 mod sound;
 mod uptime;
