@@ -53,10 +53,15 @@ enum Command {
     Render {
         #[command(flatten)]
         script: stage::Script,
+        /// Draws a pale backdrop in place of the dark one
+        #[arg(long)]
+        light: bool,
         /// A .gif, a .png filmstrip, a .wav of the mix, or a folder for 0000.png and so on
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
     },
+    /// Draws a contact sheet, with a row of moments for each cue
+    Sheet(render::sheet::Arguments),
     /// Converts another tool's effect file to a cue file that plays the same
     Import(import::Arguments),
     /// Realigns a sprite sheet and turns its black clear
@@ -99,10 +104,11 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Reference { node } => reference::run(node.as_deref(), &mut out)?,
         Command::Web(arguments) => web::run(&arguments, &mut out)?,
         Command::Trace(script) => trace::run(&script, &mut out)?,
-        Command::Render { script, output } => match output.extension() {
+        Command::Render { script, light, output } => match output.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("wav") => wav::run(&script, &output)?,
-            _ => render::run(script, &output)?,
+            _ => render::run(script, light, &output)?,
         },
+        Command::Sheet(arguments) => render::sheet::run(arguments)?,
     }
     Ok(out.flush()?)
 }

@@ -1,4 +1,6 @@
-//! `feel render` to pictures.
+//! `feel render` to pictures, and `feel sheet`.
+
+pub mod sheet;
 
 mod output;
 mod scene;
@@ -7,7 +9,7 @@ use std::panic;
 use std::path::Path;
 use std::sync::mpsc;
 
-use feel_kit::Kit;
+use feel_kit::prelude::{Kit, Settings};
 use macroquad::prelude::Conf;
 
 use self::output::Output;
@@ -15,7 +17,9 @@ use self::scene::Scene;
 use crate::Failure;
 use crate::stage::{Script, Stage};
 
-pub fn run(script: Script, path: &Path) -> Result<(), Failure> {
+const VIEW: [u16; 2] = [480, 320];
+
+pub fn run(script: Script, light: bool, path: &Path) -> Result<(), Failure> {
     // A first run with no window finds bad input, and how many frames there are.
     let mut rehearsal = Stage::new(&script, |settings| {
         let mut kit = Kit::headless_with(settings)?;
@@ -23,12 +27,17 @@ pub fn run(script: Script, path: &Path) -> Result<(), Failure> {
         Ok(kit)
     })?;
     while rehearsal.advance() {}
-    let output = Output::choose(path, rehearsal.frame + 1, script.fps)?;
+    let size = if script.staging.pixel_art { scene::PIXEL_ART_VIEW } else { VIEW };
+    let output = Output::choose(path, size, rehearsal.frame + 1, &script)?;
     drop(rehearsal);
+    in_window(move || film(&script, size, light, output))
+}
 
+/// Does `work` where it can draw.
+fn in_window(work: impl FnOnce() -> Result<(), Failure> + 'static) -> Result<(), Failure> {
     let (sender, receiver) = mpsc::channel();
     let work = async move {
-        let _ = sender.send(film(&script, output));
+        let _ = sender.send(work());
     };
     let window = Conf {
         window_title: "feel render".into(),
@@ -52,9 +61,16 @@ pub fn run(script: Script, path: &Path) -> Result<(), Failure> {
     })
 }
 
-fn film(script: &Script, mut output: Output) -> Result<(), Failure> {
-    let mut stage = Stage::new(script, Kit::with_settings)?;
-    let scene = Scene::new(&mut stage.kit);
+/// Frames are drawn as fast as they can be, which is no pace to play sound at.
+fn silent_kit(settings: Settings) -> Result<Kit, feel_kit::Error> {
+    let mut kit = Kit::with_settings(settings)?;
+    kit.audio_mut().set_output(feel_kit::audio::Output::silent());
+    Ok(kit)
+}
+
+fn film(script: &Script, size: [u16; 2], light: bool, mut output: Output) -> Result<(), Failure> {
+    let mut stage = Stage::new(script, silent_kit)?;
+    let scene = Scene::new(&mut stage.kit, size, light, 0.0);
     loop {
         // Every frame is drawn, since afterimages copy what was drawn last.
         scene.draw(&mut stage.kit, stage.target);

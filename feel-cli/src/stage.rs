@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use feel_kit::feel::{excerpt, suggestion};
+use feel_kit::feel::{Trigger, Vec2, excerpt, suggestion};
 use feel_kit::feel_particles::FloorLine;
 use feel_kit::prelude::*;
 use feel_kit::render::lights::Lights;
@@ -19,20 +19,12 @@ const LONGEST_BY_DEFAULT: f64 = 10.0;
 /// A time counts as reached this much early, so that 0.1 s is frame 6 at 60 fps.
 const TOLERANCE: f64 = 1e-6;
 
-#[derive(Args)]
-pub struct Script {
+/// What is loaded, and how every cue is played.
+#[derive(Args, Clone)]
+pub struct Staging {
     /// A cue file to load; may be given more than once
     #[arg(long = "file", value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// The cues to play, each at 0 seconds or at the time given
-    #[arg(required = true, value_name = "CUE[@SECONDS]")]
-    plays: Vec<String>,
-    /// Frames a second
-    #[arg(long, default_value_t = 60.0, value_parser = within(0.001, 100_000.0))]
-    pub fps: f64,
-    /// How long to run [default: until nothing is live, 10 at most]
-    #[arg(long, value_parser = within(0.0, 1e6))]
-    seconds: Option<f64>,
+    pub files: Vec<PathBuf>,
     /// The seed of every random draw
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -42,12 +34,74 @@ pub struct Script {
     /// The value of every play
     #[arg(long, default_value_t = 0.0, allow_negative_numbers = true, value_parser = within(-1e9, 1e9))]
     value: f64,
+    /// The direction of every play, in degrees clockwise from the right
+    #[arg(long, default_value_t = 0.0, allow_negative_numbers = true, value_parser = within(-360.0, 360.0))]
+    angle: f64,
+    /// The size of every play
+    #[arg(long, default_value_t = 1.0, value_parser = within(0.001, 1000.0))]
+    size: f64,
+    /// The `tint` parameter of every play, as a CSS colour
+    #[arg(long, value_name = "COLOR", value_parser = color)]
+    tint: Option<Rgba>,
+    /// Uses the pixel-art preset, and draws at 320x180
+    #[arg(long)]
+    pub pixel_art: bool,
+}
+
+impl Staging {
+    pub fn settings(&self) -> Settings {
+        let space = if self.pixel_art { Space::PIXEL_ART } else { Space::PIXELS };
+        Settings { seed: self.seed, space, ..Settings::default() }
+    }
+
+    pub fn load(&self, kit: &mut Kit) -> Result<(), Failure> {
+        Ok(self.files.iter().try_for_each(|file| kit.load(file).map(drop))?)
+    }
+
+    pub fn trigger(&self, owner: Target) -> Trigger {
+        let way = Vec2::from_angle(self.angle.to_radians() as f32);
+        let mut trigger = on(owner).value(self.value).direction(way).size(self.size as f32);
+        if let Some(intensity) = self.intensity {
+            trigger = trigger.intensity(intensity as f32);
+        }
+        match self.tint {
+            Some(tint) => trigger.param("tint", tint),
+            None => trigger,
+        }
+    }
+}
+
+fn color(text: &str) -> Result<Rgba, String> {
+    Rgba::css(text).map_err(|_| "must be a colour such as `teal` or `#40a0ff`".into())
+}
+
+#[derive(Args)]
+pub struct Script {
+    #[command(flatten)]
+    pub staging: Staging,
+    /// The cues to play, each at 0 seconds or at the time given
+    #[arg(required = true, value_name = "CUE[@SECONDS]")]
+    plays: Vec<String>,
+    /// Frames a second
+    #[arg(long, default_value_t = 60.0, value_parser = within(0.001, 100_000.0))]
+    pub fps: f64,
+    /// How long to run [default: until nothing is live, 10 at most]
+    #[arg(long, value_parser = within(0.0, 1e6))]
+    seconds: Option<f64>,
     /// Releases everything at this time
     #[arg(long, value_name = "SECONDS", value_parser = within(0.0, 1e6))]
     release: Option<f64>,
     /// Stops everything at this time
     #[arg(long, value_name = "SECONDS", value_parser = within(0.0, 1e6))]
     stop: Option<f64>,
+}
+
+impl Script {
+    /// Whether all of it starts at once and is left to die away.
+    pub fn is_one_burst(&self) -> bool {
+        let is_timed = self.seconds.or(self.release).or(self.stop).is_some();
+        !is_timed && !self.plays.iter().any(|play| play.contains('@'))
+    }
 }
 
 fn within(min: f64, max: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
@@ -89,10 +143,8 @@ impl<'a> Stage<'a> {
         script: &'a Script,
         make_kit: impl FnOnce(Settings) -> Result<Kit, feel_kit::Error>,
     ) -> Result<Self, Failure> {
-        let mut kit = make_kit(Settings { seed: script.seed, ..Settings::default() })?;
-        for file in &script.files {
-            kit.load(file)?;
-        }
+        let mut kit = make_kit(script.staging.settings())?;
+        script.staging.load(&mut kit)?;
         let mut actions = script
             .plays
             .iter()
@@ -104,7 +156,7 @@ impl<'a> Stage<'a> {
         actions.reverse();
         let target = kit.add_target();
         kit.place(target, (0.0, 0.0));
-        kit.set_collider(FloorLine(FLOOR));
+        kit.set_collider(FloorLine(FLOOR * kit.space().unit()));
         let mut stage = Self { kit, target, frame: 0, script, actions };
         stage.act();
         Ok(stage)
@@ -175,12 +227,7 @@ impl<'a> Stage<'a> {
         while let Some((_, action)) = self.actions.pop_if(|(seconds, _)| *seconds <= now) {
             match action {
                 Action::Play(cue) => {
-                    let trigger = on(self.target).value(self.script.value);
-                    let trigger = match self.script.intensity {
-                        Some(intensity) => trigger.intensity(intensity as f32),
-                        None => trigger,
-                    };
-                    self.kit.play(cue, trigger);
+                    _ = self.kit.play(cue, self.script.staging.trigger(self.target))
                 }
                 Action::Release => self.kit.release_all(),
                 Action::Stop => self.kit.stop_all(),
@@ -195,7 +242,11 @@ fn parse_play(kit: &mut Kit, play: &str) -> Result<(f64, Action), Failure> {
         play.rsplit_once('@').filter(|_| kit.cue_id(play).is_none()).unwrap_or((play, "0"));
     let seconds = within(0.0, 1e6)(time)
         .map_err(|why| Failure::Usage(format!("the time in `{}` {why}", excerpt(play))))?;
-    let cue = kit.prepare(name).map_err(|_| {
+    Ok((seconds, Action::Play(find_cue(kit, name)?)))
+}
+
+pub fn find_cue(kit: &mut Kit, name: &str) -> Result<CueId, Failure> {
+    kit.prepare(name).map_err(|_| {
         let hint = suggestion(
             name,
             kit.cues().map(|cue| kit.cue_name(cue)).chain(kit.registry().fallbacks()),
@@ -203,6 +254,5 @@ fn parse_play(kit: &mut Kit, play: &str) -> Result<(f64, Action), Failure> {
         let no_clue = hint.is_empty() && kit.cues().next().is_none();
         let hint = if no_clue { "; load its file with `--file`" } else { &hint };
         Failure::Input(format!("unknown cue `{}`{hint}", excerpt(name)))
-    })?;
-    Ok((seconds, Action::Play(cue)))
+    })
 }

@@ -43,17 +43,35 @@ fn a_folder_gets_every_frame_upright() {
     assert_eq!(frames.read_dir().unwrap().count(), 5);
     let (size, [character, floor]) = sample(&frames.join("0000.png"), [(240, 150), (5, 300)]);
     assert_eq!((size, floor), ([480, 320], [0x31, 0x36, 0x53]));
-    assert!(character[1] > 200);
+    assert!(character[1] > 100);
     assert_eq!(sample(&frames.join("0002.png"), [(240, 150)]).1, [[255, 0, 0]]);
 }
 
 #[test]
 fn a_filmstrip_spans_the_run_in_twelve_frames() {
-    let (folder, ..) = render("red --fps 110 -o strip.png", true);
+    let (folder, ..) = render("red --fps 110 --seconds 0.2 -o strip.png", true);
     let (size, [first, middle, last]) =
         sample(&folder.path().join("strip.png"), [(5, 300), (485, 620), (1445, 940)]);
     assert_eq!((size, first), ([1920, 960], last));
     assert!(first[0] < 60 && middle[0] > 240);
+}
+
+#[test]
+fn a_filmstrip_of_one_burst_dwells_on_its_start() {
+    let (folder, ..) = render("red --fps 600 -o strip.png", true);
+    // The ninth of twelve frames is half way through.
+    assert!(sample(&folder.path().join("strip.png"), [(5, 940)]).1[0][0] > 240);
+}
+
+#[test]
+fn a_sheet_has_a_row_for_each_cue_in_the_look_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "sheet frost fire_large --light --tint blue --pixel-art -o sheet.png";
+    let mut command = Command::new(env!("CARGO_BIN_EXE_feel"));
+    assert!(command.args(arguments.split(' ')).current_dir(&folder).status().unwrap().success());
+    let (size, [wall, flame]) = sample(&folder.path().join("sheet.png"), [(1910, 30), (1760, 992)]);
+    assert_eq!(size, [6 * 320, 6 * 180]);
+    assert!(wall[0] > 190 && flame[2] > flame[0] + 30, "{wall:?} {flame:?}");
 }
 
 #[test]

@@ -75,6 +75,10 @@ pub struct Setting {
     /// Window pixels in one authored pixel.
     pub screen_unit: f32,
     pub tint: Rgba,
+    /// Takes the place of its particles' hues, by its alpha.
+    pub hue: Rgba,
+    /// The leaf's share of its rate.
+    pub flow: f32,
     /// The comfort settings' share of its rate.
     pub comfort: f32,
     /// What its particles home on, and where that is.

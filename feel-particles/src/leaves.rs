@@ -27,6 +27,8 @@ macro_rules! emitting_leaf {
                 position: Option<Value<Vec2>> = None,
                 /// Pixels from there.
                 offset: Value<Vec2> = Vec2::ZERO,
+                /// Takes the offset's +x to mean the way that it is aimed. Up stays up when that is leftward.
+                facing: bool = false,
                 /// The way that it is aimed, for particles with no direction of their own.
                 direction: Direction = Direction::Trigger,
                 /// Pixels above the ground, for particles with a `height`.
@@ -35,6 +37,8 @@ macro_rules! emitting_leaf {
                 scale: Value<f32> = 1.0 => Limits::NON_NEGATIVE,
                 /// Multiplies the particles' colours.
                 color: Value<Rgba> = Rgba::WHITE,
+                /// Takes the place of the particles' hues, by its alpha. Their whites and darks stay.
+                recolor: Value<Rgba> = [0.0; 4],
             }
         }
 
@@ -43,8 +47,9 @@ macro_rules! emitting_leaf {
                 let design = Design::resolve(&self.emitter, &mut |name| compiler.asset(name));
                 let design = design.map_err(|problem| problem.at("emitter"))?;
                 design.events().for_each(|event| compiler.raises(event));
-                let Self { position, offset, direction, height, scale, color, .. } = self.clone();
-                Ok(Placing { design, position, offset, direction, height, scale, color })
+                let Self { position, offset, facing, direction, height, scale, color, recolor, .. } =
+                    self.clone();
+                Ok(Placing { design, position, offset, facing, direction, height, scale, color, recolor })
             }
         }
     };
@@ -65,6 +70,8 @@ emitting_leaf! {
         duration: f32 = 0.25 => Limits::NON_NEGATIVE,
         /// Runs until release, and not for the duration.
         held: bool = false,
+        /// Multiplies the rate. With the parameter `intensity`, it follows the play's.
+        flow: Value<f32> = 1.0 => Limits::NON_NEGATIVE,
     }
 }
 
@@ -85,7 +92,8 @@ impl Leaf for ParticleBurst {
 impl Leaf for ParticleEmit {
     fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
         let held = self.held || compiler.is_held();
-        let emit = Arc::new(Emit { placing: self.placing(compiler)?, held });
+        let emit =
+            Arc::new(Emit { placing: self.placing(compiler)?, held, flow: self.flow.clone() });
         if held { Ok(compiler.held(emit)) } else { compiler.timed(self.duration, emit) }
     }
 }
@@ -95,10 +103,12 @@ struct Placing {
     design: Arc<Design>,
     position: Option<Value<Vec2>>,
     offset: Value<Vec2>,
+    facing: bool,
     direction: Direction,
     height: Value<f32>,
     scale: Value<f32>,
     color: Value<Rgba>,
+    recolor: Value<Rgba>,
 }
 
 /// A field's value for this play. One out of its limits stops the playback.
@@ -125,8 +135,16 @@ impl Placing {
             Some(position) => Some(checked(context, position, Limits::ANY)?),
             None => context.play().given_position(),
         };
-        let offset = checked(context, &self.offset, Limits::ANY)?
-            * if on_screen { Vec2::splat(screen_unit) } else { unit };
+        let direction = match &self.direction {
+            Direction::Trigger => context.play().direction(),
+            Direction::Given(direction) => checked(context, direction, Limits::ANY)?,
+        };
+        let mut offset = checked(context, &self.offset, Limits::ANY)?;
+        if self.facing {
+            let ahead = direction.normalize_or(Vec2::X);
+            offset = ahead.rotate(offset * vec2(1.0, if ahead.x < 0.0 { -1.0 } else { 1.0 }));
+        }
+        offset *= if on_screen { Vec2::splat(screen_unit) } else { unit };
 
         let slot = context.owner_slot();
         let motion = slot.map_or(Vec2::ZERO, |slot| context.motion_of(slot.into()));
@@ -138,10 +156,6 @@ impl Placing {
             - velocity * moment.late as f32;
         let position = given.unwrap_or(owner_position) + offset;
 
-        let direction = match &self.direction {
-            Direction::Trigger => context.play().direction(),
-            Direction::Given(direction) => checked(context, direction, Limits::ANY)?,
-        };
         let goal = self.design.goal.as_ref().and_then(|(role, _)| context.target(role));
         let setting = Setting {
             clock: context.clock(),
@@ -154,6 +168,8 @@ impl Placing {
             unit,
             screen_unit,
             tint: checked(context, &self.color, Limits::ANY)?,
+            hue: checked(context, &self.recolor, Limits::ANY)?,
+            flow: 1.0,
             comfort: context.comfort(),
             goal,
             goal_position: goal.and_then(|goal| context.position_of(goal)),
@@ -208,6 +224,7 @@ impl Behavior for Burst {
 struct Emit {
     placing: Placing,
     held: bool,
+    flow: Value<f32>,
 }
 
 impl Emit {
@@ -225,7 +242,8 @@ impl Behavior for Emit {
 
     fn start(&self, context: &mut Context) -> Self::State {
         let (moment, seed) = (moment_of(context), context.rng().bits());
-        let (setting, _) = self.placing.setting(context, &moment)?;
+        let (mut setting, _) = self.placing.setting(context, &moment)?;
+        setting.flow = checked(context, &self.flow, Limits::NON_NEGATIVE)?;
         let view = context.service::<feel_render::draw::Canvas>().and_then(|canvas| canvas.view);
         let particles = context.service::<Particles>()?;
         particles.look_through(view);

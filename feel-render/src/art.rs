@@ -2,6 +2,7 @@
 
 pub mod atlas;
 
+mod elements;
 mod fields;
 mod motifs;
 

@@ -49,6 +49,7 @@ struct Brush<'a> {
     unit: Vec2,
     anchor: Vec2,
     tint: Rgba,
+    hue: Rgba,
     /// The size of a pixel of art, if quads keep to whole ones.
     snap: Option<f32>,
     /// Whether it has none of the features that [`Brush::embellish`] adds.
@@ -94,10 +95,12 @@ impl Effect {
                 unit: self.setting.unit_of(species),
                 anchor: self.anchor(),
                 tint,
+                hue: self.setting.hue,
                 snap,
                 is_plain: species.is_plain
                     && pictures.len() == 1
                     && tint == Rgba::WHITE
+                    && self.setting.hue.0[3] == 0.0
                     && snap.is_none(),
             };
             if !likeness.one_texture || species.layer.is_sorted() {
@@ -321,6 +324,11 @@ impl Brush<'_> {
                 );
             }
         }
+        if self.hue.0[3] > 0.0 {
+            blocks
+                .clone()
+                .for_each(|block| sheet.color[block] = recolored(sheet.color[block], self.hue));
+        }
         if let Some(pixel) = self.snap {
             for (center, size) in sheet.center.iter_mut().zip(&mut sheet.size).take(blocks.end) {
                 (center.x, size.x) = snapped(center.x, size.x, pixel);
@@ -462,10 +470,27 @@ fn dye(species: &Species, tint: Rgba, seeds: Seeds, share: f32x4, colors: u32x4)
     dyed
 }
 
+/// Four packed colours with `hue` in place of their own, keeping their shares of white and black.
+#[inline(never)]
+fn recolored(colors: u32x4, hue: Rgba) -> u32x4 {
+    let shifts = [0, 1, 2].map(|part| u32::from_le(0xff << (8 * part)).trailing_zeros());
+    let levels = shifts
+        .map(|shift| f32x4::from_i32x4(((colors >> shift) & u32x4::splat(0xff)).cast_signed()));
+    let [red, green, blue] = levels;
+    let (most, least) = (red.fast_max(green).fast_max(blue), red.fast_min(green).fast_min(blue));
+    let mut recolored = colors & u32x4::splat(u32::from_ne_bytes([0, 0, 0, 0xff]));
+    for part in 0..3 {
+        let wanted = least + (most - least) * all(hue.0[part].min(1.0));
+        let level = levels[part] + (wanted - levels[part]) * all(hue.0[3]);
+        recolored |= level.fast_round_int().cast_unsigned() << shifts[part];
+    }
+    recolored
+}
+
 /// One particle's colour at birth, but opaque.
 pub(super) fn own_color(species: &Species, setting: &Setting, seeds: Seeds, lane: usize) -> Rgba {
     let colors = u32x4::splat(cast(species.looks[0].color));
-    let [red, green, blue, _] =
-        dye(species, setting.tint, seeds, all(0.0), colors).as_array()[lane].to_ne_bytes();
+    let dyed = dye(species, setting.tint, seeds, all(0.0), colors);
+    let [red, green, blue, _] = recolored(dyed, setting.hue).as_array()[lane].to_ne_bytes();
     Rgba([red, green, blue, 0xff].map(|part| f32::from(part) / 255.0))
 }

@@ -82,7 +82,7 @@ impl Effect {
     /// What its rate is multiplied by.
     #[inline]
     pub(super) fn flow(&self) -> f32 {
-        self.source.flow * self.setting.comfort
+        self.source.flow * self.setting.flow * self.setting.comfort
     }
 
     /// Adds a request, `after` so many seconds of its next step.

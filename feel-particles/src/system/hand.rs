@@ -73,6 +73,8 @@ impl Particles {
             unit: unit_of(player.space(), size),
             screen_unit: size,
             tint: Rgba::WHITE,
+            hue: Rgba([0.0; 4]),
+            flow: 1.0,
             comfort: player.comfort().particles,
             goal,
             goal_position: goal.and_then(|goal| player.position(goal)),

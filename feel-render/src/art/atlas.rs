@@ -8,7 +8,7 @@ use super::Picture;
 use super::motifs::{MOTIFS, Motif};
 use crate::draw::{Image, TextureId};
 
-const SIZE: [u16; 2] = [1024, 1024];
+const SIZE: [u16; 2] = [1024, 2048];
 
 /// The clear pixels between images, so that a tiny one does not show its neighbour.
 const GUTTER: u16 = 32;
@@ -17,7 +17,7 @@ const GUTTER: u16 = 32;
 pub fn images() -> impl Iterator<Item = (&'static str, Image)> {
     let atlas = Image::whole(TextureId::ATLAS, vec2(SIZE[0].into(), SIZE[1].into()));
     layout().map(move |(motif, [x, y])| {
-        let pixels = vec2(motif.variants.into(), 1.0) * f32::from(motif.side);
+        let pixels = vec2((motif.variants * motif.size[0]).into(), motif.size[1].into());
         // A square is its cell's middle, so that it is solid to its edge at any size.
         let inset = if motif.name == "square" { pixels * 0.375 } else { Vec2::ZERO };
         let image = atlas.part(vec2(x.into(), y.into()) + inset, pixels - 2.0 * inset);
@@ -39,13 +39,13 @@ pub fn stand_in() -> Image {
 pub fn picture() -> Picture {
     let mut atlas = Picture::from_alpha(SIZE[0], SIZE[1], &[]);
     for (motif, [left, top]) in layout() {
-        let side = usize::from(motif.side);
+        let [width, height] = motif.size;
+        let side = usize::from(width);
         for variant in 0..motif.variants {
-            let cell =
-                Picture::paint(motif.side, motif.side, false, |pixel| texel(motif, variant, pixel));
+            let cell = Picture::paint(width, height, false, |pixel| texel(motif, variant, pixel));
             for (row, bytes) in cell.bytes.chunks(side * 4).enumerate() {
                 let start = (usize::from(top) + row) * usize::from(SIZE[0])
-                    + usize::from(left + variant * motif.side);
+                    + usize::from(left + variant * width);
                 atlas.bytes[start * 4..][..side * 4].copy_from_slice(bytes);
             }
         }
@@ -54,21 +54,21 @@ pub fn picture() -> Picture {
 }
 
 fn texel(motif: &Motif, variant: u16, pixel: Vec2) -> Rgba {
-    let half = f32::from(motif.side) / 2.0;
+    let half = Vec2::from(motif.size.map(f32::from)) / 2.0;
     let point = (pixel - half) / half;
     let (shade, alpha) = (motif.paint)(point, variant.into());
     // A clear border keeps neighbours out when the picture is smoothed.
-    let border = (half - 0.5 - (pixel - half).abs().max_element()).clamp(0.0, 1.0);
+    let border = (half - 0.5 - (pixel - half).abs()).min_element().clamp(0.0, 1.0);
     let shade = shade.clamp(0.0, 1.0);
     Rgba([shade, shade, shade, alpha.clamp(0.0, 1.0) * border])
 }
 
-/// Fills shelves from the top left. The motifs are listed with the large ones first.
+/// Fills shelves from the top left. The motifs are listed with the tall ones first.
 fn layout() -> impl Iterator<Item = (&'static Motif, [u16; 2])> {
-    MOTIFS.iter().scan((0, GUTTER / 2, MOTIFS[0].side), |(x, y, shelf), motif| {
-        let width = motif.side * motif.variants + GUTTER;
+    MOTIFS.iter().scan((0, GUTTER / 2, MOTIFS[0].size[1]), |(x, y, shelf), motif| {
+        let width = motif.size[0] * motif.variants + GUTTER;
         if *x + width > SIZE[0] {
-            (*x, *y, *shelf) = (0, *y + *shelf + GUTTER, motif.side);
+            (*x, *y, *shelf) = (0, *y + *shelf + GUTTER, motif.size[1]);
         }
         *x += width;
         Some((motif, [*x - width + GUTTER / 2, *y]))

@@ -4,22 +4,32 @@ use std::f32::consts::{PI, TAU};
 
 use feel::{Vec2, vec2};
 
+use super::elements::{self, FRAMES};
 use super::fields::*;
 
 pub struct Motif {
     pub name: &'static str,
-    /// Pixels across one variant.
-    pub side: u16,
+    /// The width and height of one variant, in pixels.
+    pub size: [u16; 2],
     pub variants: u16,
     pub paint: fn(Vec2, u32) -> (f32, f32),
 }
 
+const fn sized(
+    name: &'static str,
+    size: [u16; 2],
+    variants: u16,
+    paint: fn(Vec2, u32) -> (f32, f32),
+) -> Motif {
+    Motif { name, size, variants, paint }
+}
+
 const fn large(name: &'static str, paint: fn(Vec2, u32) -> (f32, f32)) -> Motif {
-    Motif { name, side: 128, variants: 1, paint }
+    sized(name, [128; 2], 1, paint)
 }
 
 const fn small(name: &'static str, variants: u16, paint: fn(Vec2, u32) -> (f32, f32)) -> Motif {
-    Motif { name, side: 64, variants, paint }
+    sized(name, [64; 2], variants, paint)
 }
 
 pub const MOTIFS: &[Motif] = &[
@@ -33,6 +43,26 @@ pub const MOTIFS: &[Motif] = &[
     large("rays", rays),
     large("slash", slash),
     large("magic_circle", magic_circle),
+    large("crack", crack),
+    large("swirl", swirl),
+    large("ice", elements::ice),
+    large("frost", elements::frost),
+    large("ooze", elements::ooze),
+    sized("spikes", [128; 2], 2, elements::spikes),
+    sized("puddle", [128; 2], 2, elements::puddle),
+    sized("pillar", [64, 128], 1, elements::pillar),
+    sized("crystal", [64, 128], 1, elements::crystal),
+    sized("ghost", [64, 128], 1, elements::ghost),
+    sized("billow", [96; 2], FRAMES, elements::billow),
+    sized("blaze", [72, 96], FRAMES, elements::blaze),
+    sized("spurt", [96; 2], FRAMES, elements::spurt),
+    sized("lightning", [192, 64], 4, elements::lightning),
+    sized("lightning_halo", [192, 64], 4, elements::lightning_halo),
+    sized("muzzle", [128, 64], 3, elements::muzzle),
+    sized("gust", [128, 64], 1, elements::gust),
+    sized("eyes", [128, 64], 1, elements::eyes),
+    sized("wave", [24, 64], 1, elements::wave),
+    small("casing", 1, elements::casing),
     small("smoke", 4, smoke),
     small("flame", 4, flame),
     small("splat", 4, splat),
@@ -47,7 +77,6 @@ pub const MOTIFS: &[Motif] = &[
             ramp(0.95, 0.25, p.length() + 0.5 * (cloud(p.normalize_or_zero() * 4.0 + p, 3) - 0.35)),
         )
     }),
-    small("crack", 1, crack),
     small("soft_disc", 1, |p, _| (1.0, ramp(1.0, 0.0, p.length()))),
     small("glow", 1, |p, _| {
         (1.0, ramp(1.0, 0.4, p.length()) * 1.1 / (1.0 + 14.0 * p.length_squared()))
@@ -82,18 +111,17 @@ pub const MOTIFS: &[Motif] = &[
     small("crescent", 1, |p, _| {
         (1.0, solid((p.length() - 0.92).max(0.86 - p.distance(vec2(-0.36, 0.0)))))
     }),
-    small("swirl", 1, swirl),
     small("note", 1, note),
     small("feather", 1, feather),
 ];
 
 /// The cover of a small picture's pixel that is `distance` outside an edge.
-fn solid(distance: f32) -> f32 {
+pub(super) fn solid(distance: f32) -> f32 {
     (0.5 - distance * 28.0).clamp(0.0, 1.0)
 }
 
 /// As [`solid`], for a large picture.
-fn fine(distance: f32) -> f32 {
+pub(super) fn fine(distance: f32) -> f32 {
     solid(distance * 2.0)
 }
 
@@ -306,7 +334,7 @@ fn crack(p: Vec2, _: u32) -> (f32, f32) {
     let width = 0.075 * (1.0 - folded.x / (0.7 + 0.28 * hash(index, 3)));
     (
         1.0,
-        solid((folded.y - zigzag * 0.5 * folded.x.min(0.6)).abs() - width)
+        fine((folded.y - zigzag * 0.5 * folded.x.min(0.6)).abs() - width)
             * ramp(-0.01, 0.01, width),
     )
 }

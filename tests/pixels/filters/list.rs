@@ -37,12 +37,12 @@ pub fn quad(image: &str, center: Vec2, side: f32, color: [u8; 4], blend: Blend) 
 pub fn every_built_in_image_draws() {
     let frames = atlas::images()
         .flat_map(|(_, image)| (0..image.frames()).map(move |at| image.frame(at, Blend::Alpha)));
-    let place = |index: usize| vec2((index % 12) as f32, (index / 12) as f32) * 53.0 + 28.0;
+    let place = |index: usize| vec2((index % 16) as f32, (index / 16) as f32) * 39.0 + 20.0;
     let quads: Vec<Quad> = frames
         .enumerate()
         .map(|(index, frame)| Quad {
             center: place(index),
-            size: Vec2::splat(52.0),
+            size: Vec2::splat(38.0),
             rotation: 0.0,
             color: [255; 4],
             frame,
@@ -54,7 +54,7 @@ pub fn every_built_in_image_draws() {
     });
     let lit: Vec<Vec2> =
         frame(&mut kit, Color::from_hex(0x202438), |_| {}).find(|[red, ..]| red > 128).collect();
-    assert!((0..count).all(|index| lit.iter().any(|at| at.distance(place(index)) < 25.0)));
+    assert!((0..count).all(|index| lit.iter().any(|at| at.distance(place(index)) < 18.0)));
 }
 
 pub fn quads_blend_three_ways_in_one_draw() {

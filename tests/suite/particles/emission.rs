@@ -302,3 +302,22 @@ fn the_comfort_setting_thins_every_kind_of_emission() {
     run(&mut kit, 1.0, 10);
     assert_eq!(kit.particle_counts().alive, 1120);
 }
+
+#[test]
+fn a_facing_offset_turns_with_the_play_and_keeps_up_upward() {
+    for (direction, expected) in [((-2.0, 0.0), (-30.0, -10.0)), ((0.0, 1.0), (10.0, 30.0))] {
+        let mut kit = Kit::headless();
+        let burst = burst_of(1, still()).offset((30.0, -10.0)).facing(true);
+        play(&mut kit, burst, at((0.0, 0.0)).direction(direction));
+        assert_near(positions(&mut kit)[0], expected, 1e-4);
+    }
+}
+
+#[test]
+fn flow_lets_a_running_emitter_follow_the_intensity() {
+    let mut kit = Kit::headless();
+    let emit = particle_emit(emitter(still()).rate(10.0)).held(true).flow(param("intensity", 1.0));
+    play(&mut kit, emit, at((0.0, 0.0)).intensity(3.0));
+    run(&mut kit, 1.0, 60);
+    assert_eq!(states(&mut kit).len(), 30);
+}

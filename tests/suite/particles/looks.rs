@@ -184,3 +184,13 @@ fn a_missing_image_is_reported_once_and_has_a_stand_in() {
     );
     assert_eq!(quads(&mut kit).len(), 6);
 }
+
+#[test]
+fn recolouring_swaps_the_hue_and_keeps_white_and_black() {
+    let recolored = |color: u32| {
+        let burst = burst_of(1, still().color(color)).recolor(Rgba::hex(0x0000ff));
+        quads(&mut playing(burst))[0].color
+    };
+    assert_eq!(recolored(0xc08020), [0x20, 0x20, 0xc0, 255]);
+    assert_eq!(recolored(0x909090), [0x90, 0x90, 0x90, 255]);
+}
