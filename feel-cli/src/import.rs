@@ -24,6 +24,9 @@ pub struct Arguments {
     /// Looks at Re2D's effects from above, and not from the side
     #[arg(long)]
     top_down: bool,
+    /// Keeps Re2D's tiny, faint shapes as they are written
+    #[arg(long)]
+    literal: bool,
     /// Which World of Goo an fx.xml is for [default: told from the file]
     #[arg(long, value_name = "GAME")]
     goo: Option<Game>,
@@ -41,6 +44,7 @@ pub fn run(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let importer = Importer {
         root: arguments.root,
         view: if arguments.top_down { View::TopDown } else { View::Side },
+        literal: arguments.literal,
         goo_units: arguments.goo.map(|game| match game {
             Game::First => GooUnits::First,
             Game::Sequel => GooUnits::Sequel,

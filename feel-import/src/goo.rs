@@ -11,7 +11,7 @@ use feel_particles::ParticleBudget;
 use roxmltree::{Document, Node};
 use serde_json::json;
 
-use crate::fields::{ANY, Bounds, NON_NEGATIVE, one_of};
+use crate::fields::{ANY, Bounds, NON_NEGATIVE, POSITIVE, one_of};
 use crate::job::{Job, Run, direction, range};
 use crate::paths::inside;
 use crate::xml::{self, attribute, tag};
@@ -23,6 +23,16 @@ const SEQUELS_OWN: [&str; 2] = ["liquidfireparticleeffect", "traileffect"];
 
 /// Seconds for a burst's particles that give no lifespan, which would otherwise never leave.
 const LIFE_OF_UNTIMED_BURST: f64 = 10.0;
+
+/// Pixels across a trail whose `size` is 1, which is about a goo ball.
+const TRAIL_WIDTH: f64 = 32.0;
+
+/// A motion trail keeps no more points than this.
+const TRAIL_POINTS: f64 = 128.0;
+
+const TRAIL_ATTRIBUTES: [&str; 8] = [
+    "name", "image", "size", "color", "fadetime", "fadealphapower", "fadescalepower", "tesselation",
+];
 
 #[rustfmt::skip]
 const PARTICLE_ATTRIBUTES: [&str; 14] = [
@@ -48,6 +58,8 @@ pub(crate) fn translate(document: &Document, job: &mut Job) -> Result<(), Error>
         let is_listed = node.parent_element().is_some_and(|parent| tag(parent) == "effects");
         if is_effect(&node) {
             reader.effect(node)?;
+        } else if tag(node) == "traileffect" {
+            reader.trail(node)?;
         } else if is_listed || SEQUELS_OWN.contains(&tag(node).as_str()) {
             let name = excerpt(attribute(node, "name").unwrap_or_default());
             reader
@@ -180,6 +192,37 @@ impl<'x> Reader<'_, '_, 'x> {
         let particles = types.into_iter().map(|node| self.particle(node, untimed));
         emitter["particles"] = particles.collect::<Result<_, _>>()?;
         self.job.add_emitter(self.effect, "A World of Goo effect", emitter, run);
+        Ok(())
+    }
+
+    /// A ribbon behind the owner. It has no picture, and our own curves of fading and narrowing.
+    fn trail(&mut self, node: Node<'x, '_>) -> Result<(), Error> {
+        self.effect = attribute(node, "name").unwrap_or_default();
+        self.children(node, "", &TRAIL_ATTRIBUTES);
+        if self.effect.is_empty() {
+            self.warn("a trail with no name is skipped");
+            return Ok(());
+        } else if let Some(image) = attribute(node, "image") {
+            self.warn(&format!("the trail is a plain ribbon, without `{}`", excerpt(image)));
+        }
+        let color = self.get(node, "color", |text| {
+            let parts = text.split([' ', ',', '\t']).filter(|part| !part.is_empty());
+            let parts = parts.map(|part| Ok(xml::number(part, &(0.0..=255.0))? / 255.0));
+            match parts.collect::<Result<Vec<_>, Problem>>()?[..] {
+                [red, green, blue] => Ok([red, green, blue, 1.0]),
+                [red, green, blue, alpha] => Ok([red, green, blue, alpha]),
+                _ => Err(Problem::new("expected red, green, blue and alpha, from 0 to 255")),
+            }
+        });
+        let [red, green, blue, alpha] = color?.unwrap_or([1.0; 4]);
+        let seconds = self.number(node, "fadetime", POSITIVE)?.unwrap_or(1.0);
+        let trail = json!({"motion_trail": {
+            "duration": "held", "lifetime": seconds, "color": [red, green, blue], "alpha": alpha,
+            "width": self.number(node, "size", POSITIVE)?.unwrap_or(1.0) * TRAIL_WIDTH,
+            "taper": self.number(node, "fadescalepower", NON_NEGATIVE)? != Some(0.0),
+            "max_points": TRAIL_POINTS as u32, "sample_interval": (seconds / (TRAIL_POINTS - 2.0)).max(1.0 / 60.0),
+        }});
+        self.job.add_cue(self.effect, "A World of Goo trail", trail);
         Ok(())
     }
 

@@ -50,6 +50,8 @@ pub struct Importer {
     pub root: Option<PathBuf>,
     /// How Re2D's three axes become two.
     pub view: View,
+    /// Takes Re2D's units as pixels and its shapes as plain discs, which are hard to see in one spawn.
+    pub literal: bool,
     /// The game's image that Re2D's `frame` and `frames` count in, with its columns and rows.
     pub atlas: Option<(Name, u32, u32)>,
     /// The units of an `fx.xml`. Without it, they are told from the file.

@@ -1,5 +1,7 @@
 //! Re2D (russiano2d) bundles and pack manifests.
 
+mod look;
+
 use feel::describe::{Json, expected};
 use feel::file::{Document, decode};
 use feel::{Error, Problem, excerpt};
@@ -19,12 +21,6 @@ const MODES: [&str; 4] = ["screen", "billboard", "axis", "floor"];
 
 /// Pixels that the camera moves at a `shake` of 1.
 const FULL_SHAKE: f64 = 20.0;
-
-/// Up to this size a particle is a hard dot, since a soft one would hardly show.
-const LARGEST_DOT: f64 = 8.0;
-
-/// A particle this small is drawn this large, and streaked by its speed, so that rain shows.
-const SMALLEST_DOT: f64 = 2.0;
 
 /// Where particles that vanish on the ground start from above, unless the play gives a `height`.
 const FALLING_HEIGHT: f64 = 100.0;
@@ -73,7 +69,7 @@ pub(crate) fn bundle(name: &str, json: &Json, job: &mut Job) -> Result<(), Probl
         return Err(Problem::new(format!("the name `{}` must have 1 to 47 bytes", excerpt(name))));
     }
     let (importer, notes) = (job.importer, Notes::default());
-    let parts = object(json, &notes, |fields| {
+    let mut parts = object(json, &notes, |fields| {
         let mut left = MAX_PER_SPAWN;
         let mut parts =
             fields.objects("particles", |preset| particles(preset, &mut left, importer))?;
@@ -95,6 +91,9 @@ pub(crate) fn bundle(name: &str, json: &Json, job: &mut Job) -> Result<(), Probl
         Ok(parts)
     })?;
     notes.into_inner().into_iter().for_each(|note| job.warn(format_args!("{name}: {note}")));
+    if !importer.literal {
+        look::dress(name, &mut parts);
+    }
     job.add_cue(name, "A Re2D bundle", json!({"parallel": parts}));
     Ok(())
 }
@@ -183,25 +182,16 @@ fn particles(fields: &Fields, left: &mut i64, importer: &Importer) -> Result<Jso
     let mode = fields.choice("mode", &MODES)?.unwrap_or("billboard");
     let collision = fields.choice("collision", &["none", "floor", "wall", "bounce", "despawn"])?;
     let ([size, end_size], blend) = (sizes(fields, 4.0)?, blend(fields, "masked")?);
-    let image = match blend {
-        _ if blend == "cutout" || size.max(end_size) <= LARGEST_DOT => "builtin:disc",
-        "alpha" => "builtin:smoke",
-        _ => "builtin:soft_disc",
-    };
     let mut particle = json!({
         "life": fields.number("life", 0.5, POSITIVE)?, "size": size,
         "end_size": (end_size != size).then_some(end_size),
         "color": color(fields)?, "alpha_curve": alphas(fields)?, "blend": blend,
-        "image": image,
+        "image": "builtin:disc",
         "mode": if mode == "screen" { "billboard" } else { mode }, "spread": 0,
         "drag": fields.number("drag", 0.0, ANY)?.clamp(0.0, 32.0),
         "collision": collision, "bounce": fields.number("bounce", 0.0, UNIT)?, "friction": 0,
         "radius": fields.number("radius", 0.0, NON_NEGATIVE)?,
     });
-    if size > 0.0 && size.max(end_size) <= SMALLEST_DOT {
-        (particle["size"], particle["stretch"]) = (json!(SMALLEST_DOT), json!(0.05));
-        particle["mode"] = json!("billboard");
-    }
     if let Some(AtlasFrames { image, grid: [columns, rows], first, count }) =
         frames(fields, importer)?
     {
@@ -303,7 +293,7 @@ fn decal(fields: &Fields) -> Result<Option<Json>, Problem> {
         return Ok(None);
     }
     Ok(Some(
-        json!({"decal": {"size": size, "life": life, "fade": (life / 4.0).min(3.0), "variation": 0}}),
+        json!({"decal": {"size": size, "life": life, "fade": (life / 4.0).min(3.0), "variation": 0, "grow": 0}}),
     ))
 }
 

@@ -1,5 +1,9 @@
 //! Other tools' effect files.
 
+mod spawns;
+
+pub use spawns::{SpawnCounts, Spawned};
+
 use feel::{Error, Player};
 use feel_import::{Imported, Importer};
 
@@ -14,6 +18,7 @@ impl feel::Service for Choices {}
 pub(crate) fn install(player: &mut Player) {
     feel_import::install(player);
     player.add_service(Choices::default());
+    player.add_service(spawns::Tally::default());
 }
 
 fn importer(player: &mut Player) -> &mut Importer {

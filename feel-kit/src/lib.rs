@@ -27,6 +27,8 @@ pub use feel_import as import;
 pub use feel_particles;
 pub use feel_recipes::catalogue;
 pub use feel_render as render;
+#[cfg(feature = "import")]
+pub use importing::{SpawnCounts, Spawned};
 pub use kit::Kit;
 
 /// All that a game usually needs. It can be glob-imported together with macroquad's prelude.

@@ -320,6 +320,7 @@ impl Play<'_> {
         overridden.map(|(_, amount)| *amount).or(given).or_else(|| match name.as_str() {
             "value" => Some(Amount::Number(self.value())),
             "intensity" => Some(Amount::Number(self.intensity)),
+            "has_owner" => Some(Amount::Number(self.owner().is_some().into())),
             "size" => Some(Amount::Number(self.size())),
             "direction" => Some(Amount::Vector(self.direction())),
             "position" => Some(Amount::Vector(self.position())),

@@ -5,5 +5,6 @@ mod cues;
 mod filters;
 mod particles;
 mod sound;
+mod spawns;
 mod uptime;
 mod visuals;

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use base64::Engine;
+use feel_render::draw::Geometry;
 use feel::{Category, CueFile, Name, Vec2, at, vec2};
 use feel_import::pixels::{Picture, encode};
 use feel_import::{GooUnits, ImageFile, View, recipe};
@@ -68,7 +69,7 @@ fn a_recipe_has_the_parts_that_it_gives_and_survives_being_written() {
 fn a_re2d_spread_is_a_velocity_jitter_in_either_view() {
     for (view, middle) in [(View::Side, vec2(100.0, -300.0)), (View::TopDown, vec2(100.0, 200.0))] {
         let mut rig = Rig::new();
-        rig.importer.view = view;
+        (rig.importer.view, rig.importer.literal) = (view, true);
         assert_eq!(rig.load("b.json", file("bundle.json")).unwrap().warnings, [""; 0]);
         let offsets =
             rig.play("b", 1e-5).into_iter().map(|particle| (particle.velocity - middle).abs());
@@ -91,7 +92,7 @@ fn a_re2d_spread_is_a_velocity_jitter_in_either_view() {
 fn a_re2d_direction_is_normalised_and_a_spawn_is_capped() {
     let aimed = r#"{"particles": [{"speed": 100, "dirX": -3, "dirH": 9, "dirZ": 4}]}"#;
     let velocity = Rig::with("b.json", aimed).play("b", 0.01)[0].velocity;
-    assert!(velocity.abs_diff_eq(vec2(-60.0, -80.0), 1e-3), "{velocity}");
+    assert!(velocity.abs_diff_eq(vec2(-60.0, -80.0) * 2.5, 1e-3), "{velocity}");
     let many = r#"{"particles": [{"count": 4000}, {"count": 4000}]}"#;
     assert_eq!(Rig::with("b.json", many).play("b", 0.01).len(), 4096);
 }
@@ -145,6 +146,42 @@ fn the_sequels_units_are_told_from_the_file_or_chosen() {
     rig.importer.goo_units = Some(GooUnits::First);
     rig.load("fx.xml", effect).unwrap();
     assert_near(first_type(&rig, "e").speed.unwrap().max, 3.25, 1e-5);
+}
+
+#[test]
+fn a_sequels_trail_is_a_ribbon_behind_its_owner() {
+    let file = r#"<effects><traileffect name="t" size="0.5" color="255 0  0 255" fadetime="3"/></effects>"#;
+    let mut rig = Rig::with("fx.xml", file);
+    rig.player.play("t", feel::on(1));
+    for step in 0..=120_u8 {
+        rig.player.place(1, (f32::from(step) * 5.0, 0.0));
+        rig.player.update(1.0 / 60.0);
+    }
+    let list = rig.list();
+    let Some(Geometry::Triangles(corners)) = list.batches().next().map(|batch| batch.geometry) else {
+        panic!("no ribbon is drawn");
+    };
+    let (least, most) = corners.iter().fold((Vec2::MAX, Vec2::MIN), |(least, most), corner| {
+        (least.min(corner.position), most.max(corner.position))
+    });
+    assert!(least.x < 20.0 && most.x >= 595.0, "{least} {most}");
+    assert_near(most.y - least.y, 16.0, 3.0);
+    assert!(corners.iter().all(|corner| corner.color[..3] == [255, 0, 0]));
+}
+
+#[test]
+fn re2d_specks_are_made_visible_unless_the_import_is_literal() {
+    let bundle = r#"{"particles": [{"count": 5, "size": 1, "alpha": 0.25, "vh": -100, "collision": "despawn"}]}"#;
+    let drawn = |literal: bool| {
+        let mut rig = Rig::new();
+        rig.importer.literal = literal;
+        rig.load("rain.json", bundle).unwrap();
+        assert!(rig.play("rain", 0.1).iter().all(|drop| drop.velocity == vec2(0.0, 100.0)));
+        let list = rig.list();
+        let Geometry::Quads(quads) = list.batches().next().unwrap().geometry else { panic!() };
+        (quads.len(), quads[0].size.y, quads[0].color[3], quads[0].center == quads[1].center)
+    };
+    assert_eq!([drawn(true), drawn(false)], [(5, 1.0, 64, true), (5, 75.0, 128, false)]);
 }
 
 #[test]

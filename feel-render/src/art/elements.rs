@@ -18,7 +18,7 @@ fn progress(frame: u32) -> f32 {
     frame as f32 / f32::from(FRAMES)
 }
 
-/// A cloud that swells, is hollowed from below, and ends as a few curls.
+/// A cloud that swells, is worn away from below, and ends as a few wisps.
 pub fn billow(p: Vec2, frame: u32) -> (f32, f32) {
     // Each lobe's place and radius.
     const LOBES: [[f32; 3]; 5] = [
@@ -32,12 +32,13 @@ pub fn billow(p: Vec2, frame: u32) -> (f32, f32) {
         return CLEAR;
     }
     let decay = ((progress(frame) - 0.15) / 0.85).max(0.0);
-    let (apart, shrunk) = (1.0 + 0.55 * decay, 1.0 - 0.72 * decay * decay.sqrt());
+    let (apart, shrunk) = (1.0 + 0.4 * decay, 1.0 - 0.7 * decay * decay);
     let lobes = |p: Vec2| {
         let lobe = |[x, y, radius]: [f32; 3]| p.distance(vec2(x, y) * apart) - radius * shrunk;
-        LOBES.map(lobe).into_iter().fold(p.length() - 0.3, f32::min)
+        LOBES.map(lobe).into_iter().fold(p.length() - 0.55 * (1.0 - decay * decay), |a, b| blend(a, b, 0.06))
     };
-    let hollow = p.distance(vec2(0.1, 0.3 - 0.22 * decay)) - 0.72 * decay.sqrt() + 0.06;
+    let ripple = 0.06 * (p.x * 7.0).sin();
+    let hollow = p.distance(vec2(0.3, 1.8 - 1.35 * decay)) - 0.95 + ripple;
     let cover = solid(lobes(p).max(-hollow));
     if cover == 0.0 {
         return CLEAR;
@@ -210,19 +211,51 @@ pub fn puddle(p: Vec2, variant: u32) -> (f32, f32) {
     (0.62 + 0.24 * fine(outside + 0.09) + 0.14 * sheen, fine(outside))
 }
 
-/// A cap of something thick, with runs that hang from it.
-pub fn ooze(p: Vec2, _: u32) -> (f32, f32) {
+/// Runs of something thick, which hang from a cap or, in the second variant, from a ceiling.
+pub fn ooze(p: Vec2, variant: u32) -> (f32, f32) {
     // Each run's x, the y of its end, and its radius there.
     const RUNS: [[f32; 3]; 4] =
         [[-0.68, 0.5, 0.13], [-0.27, 0.05, 0.11], [0.16, 0.76, 0.15], [0.66, 0.26, 0.12]];
-    let dome = p.distance(vec2(0.0, 0.02)) - 0.92;
+    let top = match variant {
+        0 => (p.distance(vec2(0.0, 0.02)) - 0.92).max(p.y + 0.36),
+        _ => (-0.6 - p.y).max(p.y + 0.36 + 0.26 * p.x.powi(4)),
+    };
     let run = |outside: f32, [x, end, radius]: [f32; 3]| {
         let strand = segment(p, vec2(x, -0.3), vec2(x, end)) - radius * 0.55;
         blend(outside, blend(strand, p.distance(vec2(x, end)) - radius, 0.12), 0.3)
     };
-    let outside = RUNS.into_iter().fold(dome.max(p.y + 0.36), run);
+    let outside = RUNS.into_iter().fold(top, run);
     let shine = fine(segment(p, vec2(-0.42, -0.56), vec2(-0.14, -0.7)) - 0.05);
     ((0.66 + 0.2 * fine(outside + 0.05)).max(shine), fine(outside))
+}
+
+/// A made-up seal of fine strokes: an eye in a triangle, on a staff with horns.
+pub fn sigil(p: Vec2, _: u32) -> (f32, f32) {
+    let half = vec2(p.x.abs(), p.y);
+    let strokes = [
+        path(half, &[[0.0, 0.62], [0.62, -0.36], [0.2, -0.36]].map(Vec2::from)),
+        path(half, &[[0.0, 0.2], [0.0, 0.9], [0.16, 0.74]].map(Vec2::from)),
+        path(half, &[[0.0, -0.36], [0.0, -0.9]].map(Vec2::from)),
+        path(half, &[[0.4, 0.36], [0.66, 0.36], [0.66, 0.14]].map(Vec2::from)),
+        (half.distance(vec2(0.0, -0.86)) - 0.3).abs().max(-0.84 - p.y),
+        (half.distance(vec2(0.0, -0.08)) - 0.2).abs(),
+        half.distance(vec2(0.0, -0.08)) - 0.04,
+        half.distance(vec2(0.62, -0.58)) - 0.03,
+    ];
+    let away = strokes.into_iter().fold(1.0, f32::min);
+    (1.0, fine(away - 0.03).max(0.35 * bell(away, 0.07)))
+}
+
+/// A chunk of stone with sharp corners and three faces.
+pub fn boulder(p: Vec2, variant: u32) -> (f32, f32) {
+    let corners: [Vec2; 5] = std::array::from_fn(|index| {
+        let angle = TAU * (index as f32 + 0.5 * hash(index as u32, variant + 2)) / 5.0;
+        Vec2::from_angle(angle) * (0.72 + 0.24 * hash(variant, index as u32)) * vec2(1.0, 0.8)
+    });
+    let (peak, outside) = (p - vec2(-0.12, -0.1), polygon(p, &corners));
+    let past = |corner: usize| solid((corners[corner] - p + peak).normalize().perp_dot(peak));
+    let tone = 0.8 + 0.2 * past(4) * (1.0 - past(2)) - 0.22 * past(2) * (1.0 - past(0));
+    (tone * (0.7 + 0.3 * solid(outside + 0.06)), solid(outside))
 }
 
 /// A line of wind along x that ends in a curl.

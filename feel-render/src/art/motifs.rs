@@ -47,7 +47,8 @@ pub const MOTIFS: &[Motif] = &[
     large("swirl", swirl),
     large("ice", elements::ice),
     large("frost", elements::frost),
-    large("ooze", elements::ooze),
+    large("sigil", elements::sigil),
+    sized("ooze", [128; 2], 2, elements::ooze),
     sized("spikes", [128; 2], 2, elements::spikes),
     sized("puddle", [128; 2], 2, elements::puddle),
     sized("pillar", [64, 128], 1, elements::pillar),
@@ -62,6 +63,7 @@ pub const MOTIFS: &[Motif] = &[
     sized("gust", [128, 64], 1, elements::gust),
     sized("eyes", [128, 64], 1, elements::eyes),
     sized("wave", [24, 64], 1, elements::wave),
+    small("boulder", 3, elements::boulder),
     small("casing", 1, elements::casing),
     small("smoke", 4, smoke),
     small("flame", 4, flame),
@@ -97,6 +99,20 @@ pub const MOTIFS: &[Motif] = &[
     small("coin", 1, coin),
     small("gem", 1, gem),
     small("heart", 1, heart),
+    small("broken_heart", 1, |p, _| {
+        let (shade, cover) = heart(p, 0);
+        let crack = p.x - 0.5 * (((p.y + 1.0) * 1.6).fract() - 0.5).abs() + 0.12;
+        let drained = 0.45 + 0.55 * solid(0.05 - p.y);
+        (shade * drained, cover * solid(0.09 - 0.07 * p.y - crack.abs()))
+    }),
+    small("motes", 2, |p, variant| {
+        let mote = |index: u32| {
+            let angle = index as f32 * 2.4 + hash(index, variant);
+            let centre = Vec2::from_angle(angle) * 0.3 * (index as f32 + 0.3).sqrt();
+            p.distance(centre) - 0.035 - 0.05 * hash(variant + 7, index)
+        };
+        (1.0, solid((0..8).map(mote).fold(1.0, f32::min)))
+    }),
     small("plus", 1, |p, _| {
         (1.0, solid(segment(sector(p, 4).0, Vec2::ZERO, vec2(0.62, 0.0)) - 0.27))
     }),

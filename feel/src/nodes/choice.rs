@@ -56,7 +56,7 @@ leaf! {
         /// What plays.
         effect: Node,
     ) -> When {
-        /// The play parameter to look at, or `intensity` or `value`. One that is not given is 0.
+        /// The play parameter to look at, or `intensity`, `value` or `has_owner`. One that is not given is 0.
         param: Name = "intensity",
         /// The least that it may be.
         at_least: Option<f32> = None,
