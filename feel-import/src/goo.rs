@@ -31,7 +31,14 @@ const TRAIL_WIDTH: f64 = 32.0;
 const TRAIL_POINTS: f64 = 128.0;
 
 const TRAIL_ATTRIBUTES: [&str; 8] = [
-    "name", "image", "size", "color", "fadetime", "fadealphapower", "fadescalepower", "tesselation",
+    "name",
+    "image",
+    "size",
+    "color",
+    "fadetime",
+    "fadealphapower",
+    "fadescalepower",
+    "tesselation",
 ];
 
 #[rustfmt::skip]

@@ -24,8 +24,11 @@ fn film(name: &str, trigger: Trigger) -> Vec<(Vec2, [u8; 4])> {
     let (mut kit, mut list, mut points) = (stage(), DrawList::default(), Vec::new());
     kit.set_collider(FloorLine(1e6));
     // Only cues that are about a body may miss their owner.
-    let about_a_body = name == "hurt" || kit.prepare(name).is_ok_and(|cue| kit.duration(cue) == Some(f32::INFINITY));
-    kit.set_reporter(move |line| assert!(about_a_body && line.contains("nothing to act on"), "{line}"));
+    let about_a_body = name == "hurt"
+        || kit.prepare(name).is_ok_and(|cue| kit.duration(cue) == Some(f32::INFINITY));
+    kit.set_reporter(move |line| {
+        assert!(about_a_body && line.contains("nothing to act on"), "{line}")
+    });
     kit.begin();
     kit.play(name, trigger).accepted().expect(name);
     for seconds in [0.06, 0.15, 0.25] {

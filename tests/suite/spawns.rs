@@ -24,7 +24,15 @@ fn a_spawn_says_what_it_made_and_only_those_that_play_are_counted() {
         let (handle, distorting_cards) = (made.handle, 1);
         assert_eq!(
             made,
-            Spawned { handle, particles: 9, cards: 2, distorting_cards, trails: 1, lights, decals: 1 }
+            Spawned {
+                handle,
+                particles: 9,
+                cards: 2,
+                distorting_cards,
+                trails: 1,
+                lights,
+                decals: 1
+            }
         );
     }
     assert!(kit.spawn("unknown", ()).is_err() && kit.spawn("blast", at((f32::NAN, 0.0))).is_err());

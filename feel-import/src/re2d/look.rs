@@ -23,6 +23,9 @@ const SCATTER: [f64; 2] = [64.0, 340.0];
 /// Units across the cluster that each of those particles is drawn as, if it is a speck.
 const MOTES_SIZE: f64 = 29.0;
 
+/// Units a second at which a cluster's specks are twice as long as they are wide.
+const STREAKING_SPEED: f64 = 50.0;
+
 /// A word of a bundle's name, the picture of its specks and sprites, and how much larger that is.
 const PICTURES: [(&str, &str, f64); 13] = [
     ("glyph", "builtin:sigil", 1.5),
@@ -57,7 +60,8 @@ const MARK_COVER: f64 = 0.4;
 pub(super) fn dress(name: &str, leaves: &mut [Json]) {
     let name = name.to_lowercase();
     let says = |word: &str| {
-        name.split(|c: char| !c.is_alphabetic()).any(|own| own.trim_end_matches('s') == word.trim_end_matches('s'))
+        name.split(|c: char| !c.is_alphabetic())
+            .any(|own| own.trim_end_matches('s') == word.trim_end_matches('s'))
     };
     let picture = PICTURES.iter().find(|row| says(row.0)).map(|row| (row.1, row.2));
     for leaf in leaves {
@@ -135,15 +139,24 @@ fn paint(particle: &mut Json, picture: Option<(&str, f64)>, is_bunched: bool) {
     };
     particle["image"] = json!(image);
     for size in ["size", "end_size"] {
-        adjust(&mut particle[size], |size| if size > 0.0 { (size + PADDING) * factor } else { 0.0 });
+        adjust(
+            &mut particle[size],
+            |size| if size > 0.0 { (size + PADDING) * factor } else { 0.0 },
+        );
     }
     adjust(&mut particle["alpha_curve"], f64::sqrt);
-    let stretch = match image {
-        "builtin:motes" => 1.0,
-        "builtin:disc" | "builtin:soft_disc" if is_speck => 0.12,
-        _ => return,
-    };
-    (particle["stretch"], particle["mode"]) = (json!(stretch), json!("billboard"));
+    if image == "builtin:motes" {
+        let [across, down] = [0, 1].map(|axis| number(&particle["velocity"][axis]));
+        let fall = particle.pointer("/height/speed/0").map_or(down, number);
+        let aspect = (1.0 + across.hypot(fall) / STREAKING_SPEED).min(5.0);
+        (particle["aspect"], particle["align"]) = (json!(aspect), json!(true));
+        enlarge(particle, &["size"], aspect.powf(-0.3));
+    } else if is_speck && image.ends_with("disc") {
+        particle["stretch"] = json!(0.12);
+    } else {
+        return;
+    }
+    particle["mode"] = json!("billboard");
 }
 
 fn card(card: &mut Json, picture: Option<(&str, f64)>) {

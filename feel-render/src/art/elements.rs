@@ -35,7 +35,10 @@ pub fn billow(p: Vec2, frame: u32) -> (f32, f32) {
     let (apart, shrunk) = (1.0 + 0.4 * decay, 1.0 - 0.7 * decay * decay);
     let lobes = |p: Vec2| {
         let lobe = |[x, y, radius]: [f32; 3]| p.distance(vec2(x, y) * apart) - radius * shrunk;
-        LOBES.map(lobe).into_iter().fold(p.length() - 0.55 * (1.0 - decay * decay), |a, b| blend(a, b, 0.06))
+        LOBES
+            .map(lobe)
+            .into_iter()
+            .fold(p.length() - 0.55 * (1.0 - decay * decay), |a, b| blend(a, b, 0.06))
     };
     let ripple = 0.06 * (p.x * 7.0).sin();
     let hollow = p.distance(vec2(0.3, 1.8 - 1.35 * decay)) - 0.95 + ripple;
