@@ -10,6 +10,7 @@ mod card;
 mod decal;
 mod impact;
 mod pool;
+mod retired;
 mod service;
 mod slash;
 mod spawn;
@@ -56,5 +57,6 @@ pub fn install(player: &mut feel::Player) {
     registry.add::<MotionTrail>().add::<RibbonTrail>().add::<WeaponTrail>().add::<Afterimage>();
     registry.add::<Card>().add::<GrowingSprite>().add::<Decal>();
     player.add_service(Visuals::default());
+    player.add_service(retired::Dissolving::default());
     crate::draw::add_source::<Visuals>(player);
 }

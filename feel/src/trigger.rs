@@ -29,6 +29,7 @@ pub struct Trigger {
     pub(crate) intensity: Option<f32>,
     pub(crate) duration: Option<f32>,
     pub(crate) seed: Option<u64>,
+    pub(crate) late: f32,
     pub(crate) backwards: bool,
     pub(crate) withheld: Categories,
     pub(crate) accepted: Categories,
@@ -73,6 +74,7 @@ impl Default for Trigger {
             intensity: None,
             duration: None,
             seed: None,
+            late: 0.0,
             backwards: false,
             withheld: Categories::default(),
             accepted: Categories::default(),
@@ -100,6 +102,15 @@ impl Trigger {
     #[inline]
     pub fn value(mut self, value: impl Number) -> Self {
         self.cause.value = value.to_f32();
+        self
+    }
+
+    /// Says that it happened this many seconds ago on the cue's clock, as in an earlier step of
+    /// this frame. The cue catches up at once and skips nothing, though sounds, time requests and
+    /// running emitters start now. A hook's play cannot be late.
+    #[inline]
+    pub fn late(mut self, seconds: f32) -> Self {
+        self.late = seconds;
         self
     }
 
@@ -202,6 +213,8 @@ impl Trigger {
             Some("its intensity must be from 0 to 1e9")
         } else if refused(self.duration) {
             Some("its duration must be from 0 to 1e9")
+        } else if refused(Some(self.late)) {
+            Some("it can be from 0 to 1e9 seconds late")
         } else {
             None
         }
@@ -212,6 +225,7 @@ impl Trigger {
     pub(crate) fn is_ordinary(&self) -> bool {
         self.fault().is_none()
             && self.duration.is_none()
+            && self.late == 0.0
             && !self.backwards
             && self.extras.is_empty()
     }

@@ -8,6 +8,7 @@ mod density;
 mod filters;
 mod flashes;
 mod particles;
+mod scenarios;
 mod shot;
 mod sprites;
 mod visuals;
@@ -33,6 +34,7 @@ const GROUPS: &[&[Test]] = &[
     filters::TESTS,
     visuals::TESTS,
     particles::TESTS,
+    scenarios::TESTS,
     #[cfg(target_os = "linux")]
     density::TESTS,
 ];

@@ -3,7 +3,9 @@
 mod catalogue;
 mod cues;
 mod filters;
+mod holding;
 mod particles;
+mod scenarios;
 mod sound;
 mod spawns;
 mod uptime;

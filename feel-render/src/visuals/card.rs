@@ -134,7 +134,7 @@ visual! {
 
 impl Leaf for GrowingSprite {
     fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
-        let (spot, growth) = (self.spot(), self.growth);
+        let growth = self.growth;
         let card = Card {
             image: Some(self.image.clone()),
             size: self.size.clone(),
@@ -144,13 +144,7 @@ impl Leaf for GrowingSprite {
             color: self.color.clone(),
             rotation: self.rotation.clone(),
             blend: Some(self.blend),
-            position: spot.position.cloned(),
-            offset: spot.offset.clone(),
-            facing: spot.facing,
-            follow: spot.follow,
-            socket: spot.socket.cloned(),
-            layer: spot.layer.clone(),
-            ..card().duration(self.duration).lifetime_of(self.lifetime_of)
+            ..card().duration(self.duration).lifetime_of(self.lifetime_of).placed(self.spot())
         };
         card.lower(compiler)
     }

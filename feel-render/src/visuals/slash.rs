@@ -64,7 +64,13 @@ impl Spawns for SlashArc {
 }
 
 /// Shows the built-in arc `name` for a frame event. Gives `false` if a cue should be played instead.
-pub(super) fn show_built_in(player: &mut Player, target: Target, name: &str, ahead: Vec2) -> bool {
+pub(super) fn show_built_in(
+    player: &mut Player,
+    target: Target,
+    name: &str,
+    ahead: Vec2,
+    late: f32,
+) -> bool {
     let leaf = match name {
         _ if player.cue_id(name).is_some() => return false,
         "arc_wide" => slash_arc(),
@@ -75,6 +81,7 @@ pub(super) fn show_built_in(player: &mut Player, target: Target, name: &str, ahe
     };
     if let Some(slot) = player.slot(target) {
         let life = Life::begin(player, Some((target, slot)), leaf.duration.into());
+        let life = Life { age: late.into(), ..life };
         let anchor = Anchor::on(player, slot, None, ahead);
         if let Some(visuals) = player.service_mut::<Visuals>() {
             visuals.slashes.insert(life, anchor, Slash::shaped_as(&leaf));

@@ -65,6 +65,20 @@ macro_rules! visual {
                     layer: &self.layer,
                 }
             }
+
+            /// The same leaf, placed as another is.
+            #[allow(dead_code, reason = "only the leaves that others are made of use it")]
+            fn placed(self, spot: $crate::visuals::spawn::Spot<'_>) -> Self {
+                Self {
+                    position: spot.position.cloned(),
+                    offset: spot.offset.clone(),
+                    facing: spot.facing,
+                    follow: spot.follow,
+                    socket: spot.socket.cloned(),
+                    layer: spot.layer.clone(),
+                    ..self
+                }
+            }
         }
     };
 }

@@ -180,7 +180,7 @@ impl<'a> Engine<'a> {
     #[cold]
     pub fn withhold(&mut self, at: &Cursor<'a>, place: Place<'a>, category: Category) -> Onward {
         let scene = &mut *self.scene;
-        if !scene.agenda.is_jumping() {
+        if !scene.agenda.is_seeking() && !scene.agenda.is_skipping() {
             let (program, intensity) =
                 (scene.playbacks[at.playback].program, scene.play_at(at.playback, place).intensity);
             let withheld = Withheld {

@@ -4,7 +4,9 @@ use super::engine::{Cursor, Engine, Scene};
 use super::links::{NONE, lead};
 use super::playbacks::{Playback, Timer};
 use super::targets::Record;
+use super::update::Jump;
 use super::{Event, EventKind, Handle, Refusal};
+use crate::compile::Next;
 use crate::compile::{OPEN, Program};
 use crate::describe::Limits;
 use crate::error::excerpt;
@@ -124,7 +126,15 @@ impl Engine<'_> {
         let admitted =
             Admitted { cue, program: program_index, owner, extras, seed, intensity, duration };
         let handle = self.scene.begin(program, trigger, admitted);
-        self.open(&Cursor { playback: handle.slot, program, time: 0.0, releasing: false });
+        let start = Cursor { playback: handle.slot, program, time: 0.0, releasing: false };
+        if GUARDED && trigger.late > 0.0 && !self.scene.agenda.is_open() {
+            let time = f64::from(trigger.late) * self.scene.playbacks[handle.slot].rate;
+            self.jump(handle.slot, Jump::CatchUp, time, |engine| {
+                engine.walk(&start, Next::Op(0), NONE)
+            });
+        } else {
+            self.open(&start);
+        }
         Ok(handle)
     }
 

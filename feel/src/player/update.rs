@@ -39,6 +39,8 @@ pub(super) enum Jump {
     /// A seek that takes back what the playback has kept.
     Undo,
     Skip,
+    /// A late play, which leaves nothing out.
+    CatchUp,
 }
 
 /// Ordered by real time, then by the age of the playback, then as its tree is.

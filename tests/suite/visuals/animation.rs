@@ -343,3 +343,54 @@ fn an_animation_keeps_an_idle_key_and_does_not_place_it() {
     (0..20).for_each(|_| _ = kit.update(0.25));
     assert_eq!(showing(&kit), "idle@1");
 }
+
+#[test]
+fn the_cue_of_a_frame_event_is_as_far_along_at_any_frame_rate() {
+    let after = |fps: u32| {
+        let mut kit = knight();
+        // A weapon trail has a point for each update, so it differs.
+        kit.load_str("knight.json", &KNIGHT.replace(r#""attack@0=trail:tip","#, "")).unwrap();
+        let sparks = particle_burst(particle().life(1.0).speed(200.0)).count(3.0);
+        let stream = particle_emit(emitter(particle().life(1.0)).rate(130.0));
+        let swish = parallel((bounce().duration(1.0), card().duration(1.0), sparks, stream));
+        let later = delay(0.01).effect(parallel((call("done"), rotation_spring(1.0))));
+        kit.define("swish", parallel((swish, later))).unwrap();
+        kit.play_clip_as(OWNER, "attack", ClipMode::OneShot);
+        // The event is at 0.1 s.
+        (0..fps / 4).for_each(|_| _ = kit.update(1.0 / fps as f32));
+        assert_eq!(calls(&mut kit), ["done"]);
+        let (pose, spark) = (kit.pose(OWNER), kit.particles().iter().next().unwrap());
+        let all = bounds(&drawn(&mut kit));
+        assert_eq!(kit.particle_counts().alive, 3 + 19);
+        [pose.offset, vec2(pose.rotation, spark.age), spark.position, all.size(), all.point()]
+    };
+    let fine = after(240);
+    assert!((fine[1].y - 0.15).abs() < 1e-4);
+    for fps in [4, 12, 28] {
+        after(fps).into_iter().zip(fine).for_each(|(found, fine)| assert_near(found, fine));
+    }
+}
+
+#[test]
+fn with_feel_off_only_the_games_own_frame_events_go_on() {
+    let mut kit = knight();
+    kit.set_feel(false);
+    kit.feed_frame(OWNER, "attack", 2);
+    kit.feed_frame(OWNER, "run", 1);
+    assert_eq!((kit.visual_counts().live(), kit.playing().count()), (0, 0));
+    assert_eq!(frame_events(&mut kit), "step:left dust:");
+}
+
+#[test]
+fn a_scaled_sheet_is_drawn_smaller_and_one_point_serves_every_frame() {
+    let mut kit = stage();
+    let walk =
+        clip("walk", vec![0, 1, 2]).sockets(vec![socket_track("hat", vec![vec2(4.0, -30.0)])]);
+    kit.define_asset("fine", animation().cell((128.0, 96.0)).scale(0.5).clips(vec![walk])).unwrap();
+    kit.set_animation(OWNER, "fine");
+    kit.update(0.2);
+    let params = kit.clip_params(OWNER);
+    assert_eq!(params.source, Some(Rect::new(256.0, 0.0, 128.0, 96.0)));
+    assert_eq!(params.size, Some(vec2(64.0, 48.0)));
+    assert_eq!(kit.socket(OWNER, "hat"), Some(HOME + vec2(4.0, -30.0)));
+}

@@ -180,15 +180,17 @@ fn carry_out(player: &mut Player) {
     // A frame event's cue can start the clip that fires it again, so the rest waits its turn.
     for _ in 0..MOST_EVENTS {
         match player.service_mut::<Rigs>().and_then(|rigs| rigs.agenda.pop()) {
-            Some(Due::Call(event)) => player.raise(event),
-            Some(Due::Frame(slot, event)) if player.has_target(slot) => act_on(player, slot, event),
-            Some(Due::Frame(..)) => {}
+            Some((Due::Call(event), _)) => player.raise(event),
+            Some((Due::Frame(slot, event), late)) if player.has_target(slot) => {
+                act_on(player, slot, event, late)
+            }
+            Some(_) => {}
             None => return,
         }
     }
 }
 
-fn act_on(player: &mut Player, slot: Slot, mut event: FrameEvent) {
+fn act_on(player: &mut Player, slot: Slot, mut event: FrameEvent, late: f32) {
     if player.slot(event.target) != Some(slot) {
         // It was retired after the frame was reached, and its key may be another's by now.
         event.target = slot.into();
@@ -197,8 +199,8 @@ fn act_on(player: &mut Player, slot: Slot, mut event: FrameEvent) {
     match event.action.as_str() {
         "fx" | "trail" | "slash" if !player.is_enabled() => {}
         "trail" => trails::start_on_socket(player, target, &event.argument),
-        "slash" if slash::show_built_in(player, target, name, event.facing) => {}
-        "fx" | "slash" => drop(player.play(name, on(target).direction(event.facing))),
+        "slash" if slash::show_built_in(player, target, name, event.facing, late) => {}
+        "fx" | "slash" => drop(player.play(name, on(target).direction(event.facing).late(late))),
         _ => {
             let Some(rigs) = player.service_mut::<Rigs>() else { return };
             let is_full = rigs.unread.len() == MOST_EVENTS;

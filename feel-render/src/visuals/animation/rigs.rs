@@ -126,8 +126,9 @@ impl Agenda {
         }
     }
 
-    pub fn pop(&mut self) -> Option<Due> {
-        self.due.pop_front().map(|(_, due)| due)
+    /// The next, with the seconds since it was reached.
+    pub fn pop(&mut self) -> Option<(Due, f32)> {
+        self.due.pop_front().map(|((micros, _), due)| (due, (-micros).max(0) as f32 / 1e6))
     }
 }
 

@@ -208,7 +208,7 @@ impl Leaf for FloatingText {
 
 impl Leaf for DamageNumber {
     fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
-        let (spot, grown) = (self.spot(), self.critical_size);
+        let grown = self.critical_size;
         let look = |color: &Value<Rgba>, size| {
             let plain = text_style().color(color.clone()).outline_color(self.outline_color.clone());
             self.style
@@ -231,13 +231,7 @@ impl Leaf for DamageNumber {
             settle_at: 0.34,
             stacking: self.stacking,
             merge_window: self.merge_window,
-            position: spot.position.cloned(),
-            offset: spot.offset.clone(),
-            facing: spot.facing,
-            follow: spot.follow,
-            socket: spot.socket.cloned(),
-            layer: spot.layer.clone(),
-            lifetime_of: self.lifetime_of,
+            ..floating_text("").lifetime_of(self.lifetime_of).placed(self.spot())
         };
         let longer = if self.prefix.len() > self.suffix.len() { "prefix" } else { "suffix" };
         usual.validate(if self.format.is_some() { "format" } else { longer })?;
