@@ -1,26 +1,11 @@
 //! A player for the clip and the tests.
 
-use std::ops::Range;
-
 use crate::enemy::{Enemy, Kind};
 use crate::game::Phase;
 use crate::{Game, Input};
 
-/// What a decent player would press now, while keeping to the world's x within `bounds`.
-pub fn autopilot(game: &Game, bounds: Range<f32>) -> Input {
-    let input = choose(game);
-    let is_within = |ahead: f32| bounds.contains(&(game.hero.body.center.x + ahead * input.run));
-    let heads_back =
-        input.run * ((bounds.start + bounds.end) / 2.0 - game.hero.body.center.x) > 0.0;
-    let may_run = is_within(0.0) || heads_back || input.run != game.hero.facing;
-    Input {
-        run: if may_run { input.run } else { 0.0 },
-        dash: input.dash && is_within(200.0),
-        ..input
-    }
-}
-
-fn choose(game: &Game) -> Input {
+/// What a decent player would press now.
+pub fn autopilot(game: &Game) -> Input {
     let hero = &game.hero.body;
     let across = |enemy: &Enemy| enemy.body.center.x - hero.center.x;
     let gap = |enemy: &Enemy| across(enemy).abs() - enemy.body.half.x;

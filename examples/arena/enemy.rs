@@ -173,13 +173,21 @@ impl Enemy {
         let blow = on(self.id)
             .direction((side, 0.0))
             .value(swing.damage)
+            .param("boss", self.kind == Kind::King)
             .param("critical", swing.is_heavy)
             .param("goo", self.kind.traits().tint);
-        kit.play("enemy_hit", blow.clone());
+        kit.play("enemy_hit", blow);
+    }
+
+    pub fn die(self, kit: &mut Kit) {
+        let backward = on(self.id).direction((-self.facing, 0.0));
+        let death = backward.param("goo", self.kind.traits().tint);
         match self.kind {
-            _ if self.health > 0 => {}
-            Kind::King => _ = kit.play("king_death", blow),
-            _ => _ = kit.play("enemy_death", blow),
+            Kind::Slime | Kind::Bat => _ = kit.play("enemy_death", death),
+            Kind::King => _ = kit.play("king_death", death.size(1.3)),
+            Kind::Shock => {}
         }
+        // The kit goes on drawing it until its death has played out.
+        kit.retire(self.id);
     }
 }

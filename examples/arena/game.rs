@@ -9,7 +9,7 @@ use crate::enemy::{Enemy, Kind, Slam};
 use crate::hero::Hero;
 use crate::id::{BANNER, BOSS_BAR, COUNTER, FIRST_BRAZIER, FIRST_SPAWNED, HERO};
 use crate::input::Input;
-use crate::level::{self, BRAZIERS, FLOOR, MIDDLE};
+use crate::level::{self, BRAZIERS, FLOOR, MIDDLE, SIZE, TILE};
 
 /// The longest step of the physics, in seconds.
 const LONGEST_STEP: f32 = 1.0 / 120.0;
@@ -56,7 +56,6 @@ pub struct Game {
     pub(crate) phase_time: f32,
     /// Where the camera looks, a little behind the hero's moves.
     pub(crate) focus: f32,
-    pub(crate) has_feel: bool,
     rng: Rng,
     last_id: u64,
 }
@@ -76,24 +75,24 @@ impl Game {
             phase: Phase::Title,
             phase_time: 0.0,
             focus: MIDDLE,
-            has_feel: true,
             rng: Rng::new(1),
             last_id: FIRST_SPAWNED,
         }
     }
 
-    /// Starts with the wave of this index, from 0. The king's is 3.
-    pub fn skip_to_wave(&mut self, kit: &mut Kit, wave: usize) {
+    /// Starts with the wave of this index, whose enemies have at most `health`. The king's is 3.
+    pub fn skip_to_wave(&mut self, kit: &mut Kit, wave: usize, health: u32) {
         self.enter(kit, Phase::Fight(wave));
+        self.enemies.iter_mut().for_each(|enemy| enemy.health = enemy.health.min(health));
     }
 
     /// Moves on by a frame of `real_dt` seconds.
     pub fn update(&mut self, kit: &mut Kit, input: Input, real_dt: f32) {
         if input.switch_feel {
-            self.switch_feel(kit);
+            kit.set_feel(!kit.is_enabled());
         }
         if input.restart && self.phase != Phase::Title {
-            *self = Self { has_feel: self.has_feel, ..Self::new(kit) };
+            *self = Self::new(kit);
             self.enter(kit, Phase::Before(0));
         } else if input.attack && self.phase == Phase::Title {
             self.enter(kit, Phase::Before(0));
@@ -110,12 +109,6 @@ impl Game {
         self.hold_states(kit);
     }
 
-    fn switch_feel(&mut self, kit: &mut Kit) {
-        self.has_feel = !self.has_feel;
-        kit.set_feel(self.has_feel);
-        self.purse.catch_up();
-    }
-
     fn take_events(&mut self, kit: &mut Kit) {
         while let Some(event) = kit.next_frame_event() {
             if event.is("strike") {
@@ -128,6 +121,9 @@ impl Game {
             if event.is_call("coin_arrived") {
                 self.purse.coin_arrived(kit);
             }
+        }
+        if !kit.is_enabled() {
+            self.purse.catch_up();
         }
     }
 
@@ -189,7 +185,8 @@ impl Game {
     fn follow_slam(&mut self, kit: &mut Kit, Slam { feet, summons }: Slam) {
         let kind = if summons { Kind::Slime } else { Kind::Shock };
         for side in [-1.0, 1.0] {
-            self.spawn(kit, kind, feet + vec2(40.0 * side, 0.0), side);
+            let x = (feet.x + 70.0 * side).clamp(2.0 * TILE, SIZE.x - 2.0 * TILE);
+            self.spawn(kit, kind, feet.with_x(x), side);
         }
     }
 
@@ -201,12 +198,11 @@ impl Game {
     fn bury_the_dead(&mut self, kit: &mut Kit) {
         let has_king_fallen = self.king().is_some_and(|king| king.health == 0);
         for enemy in self.enemies.extract_if(.., |enemy| enemy.health == 0 || has_king_fallen) {
-            // The kit goes on drawing it until its death has played out.
-            kit.retire(enemy.id);
             for _ in 0..enemy.kind.traits().coins {
                 self.last_id += 1;
                 self.coins.push(Coin::thrown(self.last_id, enemy.body.center, &mut self.rng));
             }
+            enemy.die(kit);
         }
     }
 

@@ -14,6 +14,7 @@ const CREAM: Color = Color::from_hex(0xfff1d6);
 const GOLDEN: Color = Color::from_hex(0xffcf4a);
 const DIM: Color = Color::from_hex(0xa99cc8);
 const ROSE: Color = Color::from_hex(0xff4f9a);
+const EMPTY_HEART: Color = Color::new(0.3, 0.7, 1.0, 0.8);
 /// The mark for an enemy that has been defeated.
 const MINT: Color = Color::from_hex(0x3ff0c8);
 
@@ -48,7 +49,7 @@ impl Hud {
     pub fn draw(&self, kit: &mut Kit, game: &Game, art: &Art) {
         let pen = self.pen(AUTHORED);
         for heart in 0..HEARTS {
-            let color = if heart < game.hero.hearts { WHITE } else { INK.with_alpha(0.6) };
+            let color = if heart < game.hero.hearts { WHITE } else { EMPTY_HEART };
             let center = vec2(34.0 + 32.0 * heart as f32, 32.0);
             pen.icon(kit, id::FIRST_HEART + u64::from(heart), &art.heart, center, color);
         }
@@ -61,22 +62,25 @@ impl Hud {
         for (key, meaning) in HINTS {
             corner.x += pen.hint(corner, key, meaning, DIM) + 16.0;
         }
-        let (state, color) = feel_label(game);
+        let (state, color) = feel_label(kit);
         pen.hint(vec2(pen.window.x - 128.0, corner.y), "F", state, color);
         kit.draw_layer("hud");
     }
 
     pub fn draw_caption(&self, kit: &mut Kit, game: &Game, art: &Art) {
         let pen = self.pen(vec2(480.0, 300.0));
-        let (state, color) = feel_label(game);
+        let (state, color) = feel_label(kit);
         pen.text(state, vec2(18.0, 32.0), 0.0, 24.0, color);
         pen.counter(kit, game, art);
+        if kit.is_enabled() {
+            pen.fill(Rect::new(0.0, 0.0, 3.0, pen.window.y), INK);
+        }
         kit.draw_layer("hud");
     }
 }
 
-fn feel_label(game: &Game) -> (&'static str, Color) {
-    if game.has_feel { ("feel on", GOLDEN) } else { ("feel off", DIM) }
+fn feel_label(kit: &Kit) -> (&'static str, Color) {
+    if kit.is_enabled() { ("feel on", GOLDEN) } else { ("feel off", DIM) }
 }
 
 impl Pen<'_> {

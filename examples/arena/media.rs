@@ -5,27 +5,30 @@
 //! ```
 
 use std::error::Error;
+use std::ops::Range;
 use std::path::Path;
 
-use arena::{CUES, Game, Input, View, autopilot, coin_png};
+use arena::{CUES, Game, View, autopilot, coin_png};
 use color_quant::NeuQuant;
 use feel_kit::prelude::*;
 use macroquad::prelude::*;
 
 /// The size of each half of the clip. The window is twice that, for smooth edges.
-const WIDTH: usize = 440;
-const HEIGHT: usize = 275;
+const WIDTH: usize = 400;
+const HEIGHT: usize = 250;
 const FPS: u16 = 25;
 const UPDATES_A_FRAME: u16 = 3;
 
-/// A wave, and the seconds into it at which the clip cuts in and out.
-const SCENES: [(usize, f32, f32); 2] = [(0, 0.5, 4.2), (3, 0.3, 3.0)];
+/// A wave, its enemies' health, and the frames of it that are shown.
+const SCENES: [(usize, u32, Range<u32>); 2] = [(0, 40, 4..38), (3, 20, 12..90)];
 
 /// The camera stands still, which keeps the file small.
-const SHOWN: Rect = Rect::new(480.0, 135.0, 560.0, 350.0);
+const SHOWN: Rect = Rect::new(632.0, 176.0, 496.0, 310.0);
 
-/// A pixel that has changed by no more than this in all is left as it was.
-const TOLERANCE: u32 = 14;
+/// How far a pixel may be from its colour, over the three channels, to be left as it was, and to
+/// be given its neighbour's.
+const TOLERANCE: u32 = 18;
+const RUN_TOLERANCE: u32 = 11;
 const CLEAR: u8 = 255;
 
 type Frame = Vec<[u8; 4]>;
@@ -59,17 +62,17 @@ async fn record(has_feel: bool) -> Result<Vec<Frame>, feel_kit::Error> {
     kit.audio_mut().set_output(feel_kit::audio::Output::silent());
     kit.load(CUES)?;
     let grabbed = Texture2D::from_image(&get_screen_data());
-    for (wave, cut_in, cut_out) in SCENES {
+    kit.set_feel(has_feel);
+    for (wave, health, shown) in SCENES {
         let mut game = Game::new(&mut kit);
-        game.update(&mut kit, Input { switch_feel: !has_feel, ..Input::default() }, 0.0);
-        game.skip_to_wave(&mut kit, wave);
-        for frame in 0..(cut_out * f32::from(FPS)) as u32 {
+        game.skip_to_wave(&mut kit, wave, health);
+        for frame in 0..shown.end {
             for _ in 0..UPDATES_A_FRAME {
-                let input = autopilot(&game, SHOWN.left() + 130.0..SHOWN.right() - 190.0);
+                let input = autopilot(&game);
                 game.update(&mut kit, input, 1.0 / f32::from(FPS * UPDATES_A_FRAME));
             }
             view.draw_close_up(&mut kit, &game, SHOWN);
-            if frame as f32 >= cut_in * f32::from(FPS) {
+            if shown.contains(&frame) {
                 frames.push(halved_screen(&grabbed));
             }
             next_frame().await;
@@ -101,20 +104,29 @@ fn encode(frames: &[Frame]) -> Result<Vec<u8>, gif::EncodingError> {
         let pixels = pair[0].iter().zip(&pair[1]).step_by(23);
         samples.extend(pixels.filter(|(a, b)| distance(**a, **b) > 60).map(|(_, b)| b));
     }
-    let palette = NeuQuant::new(1, CLEAR.into(), samples.as_flattened());
+    let palette = NeuQuant::new(3, CLEAR.into(), samples.as_flattened());
     let (width, height) = (2 * WIDTH as u16, HEIGHT as u16);
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette.color_map_rgb())?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
 
-    let mut shown: Vec<Option<[u8; 4]>> = vec![None; frames[0].len()];
+    let mut shown: Frame = vec![[0, 255, 255, 0]; frames[0].len()];
     for frame in frames {
-        let index_of = |(pixel, shown): (&[u8; 4], &mut Option<[u8; 4]>)| {
-            if shown.is_some_and(|shown| distance(shown, *pixel) <= TOLERANCE) {
-                return CLEAR;
+        let (mut indices, mut last) = (Vec::with_capacity(frame.len()), CLEAR);
+        for (at, &pixel) in frame.iter().enumerate() {
+            // Runs of one index are what compresses well, so each goes on for as long as it will do.
+            let ahead = shown[at..].iter().zip(&frame[at..]);
+            let mut run = ahead.take(if last == CLEAR { 1 } else { 8 });
+            if run.all(|(shown, pixel)| distance(*shown, *pixel) <= TOLERANCE) {
+                last = CLEAR;
+            } else {
+                if palette.lookup(last.into()).is_none_or(|it| distance(it, pixel) > RUN_TOLERANCE)
+                {
+                    last = palette.index_of(&pixel) as u8;
+                }
+                shown[at] = pixel;
             }
-            palette.index_of(shown.insert(*pixel)) as u8
-        };
-        let indices: Vec<u8> = frame.iter().zip(&mut shown).map(index_of).collect();
+            indices.push(last);
+        }
         let frame = gif::Frame::from_indexed_pixels(width, height, indices, Some(CLEAR));
         encoder.write_frame(&gif::Frame { delay: 100 / FPS, ..frame })?;
     }

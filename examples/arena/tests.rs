@@ -57,17 +57,13 @@ impl Table {
     }
 }
 
-fn decent(game: &Game) -> Input {
-    autopilot(game, 0.0..level::SIZE.x)
-}
-
 #[test]
 fn it_can_be_won_with_or_without_feel_and_every_coin_reaches_the_counter() {
     for has_feel in [true, false] {
         let mut table = Table::new();
         table.frame(Input { switch_feel: !has_feel, ..Input::default() }, FRAME);
-        table.play_until(|game| game.phase == Phase::Won, decent);
-        (0..600).for_each(|_| table.frame(decent(&table.game), FRAME));
+        table.play_until(|game| game.phase == Phase::Won, autopilot);
+        (0..600).for_each(|_| table.frame(autopilot(&table.game), FRAME));
         let Table { kit, game, reports } = table;
         assert!(game.purse.total >= 30);
         assert_eq!(game.purse.shown(), game.purse.total);
@@ -97,14 +93,14 @@ fn standing_still_loses_and_a_restart_leaves_nothing_of_the_defeat() {
 #[test]
 fn the_switch_takes_all_feel_away_in_the_middle_of_a_fight_and_brings_it_back() {
     let mut table = Table::new();
-    table.play_until(|game| game.purse.shown() < game.purse.total, decent);
+    table.play_until(|game| game.purse.shown() < game.purse.total, autopilot);
     table.frame(Input { switch_feel: true, ..Input::default() }, FRAME);
     for _ in 0..200 {
         let Table { kit, game, .. } = &table;
         assert_eq!((kit.playing().count(), kit.particle_counts().alive), (0, 0));
         assert_eq!(kit.visual_counts().live() + kit.visual_counts().decals.live, 0);
         assert_eq!((kit.pose(HERO), game.purse.shown()), (Pose::NEUTRAL, game.purse.total));
-        table.frame(decent(&table.game), FRAME);
+        table.frame(autopilot(&table.game), FRAME);
     }
     table.frame(Input { switch_feel: true, ..Input::default() }, FRAME);
     table.wait(0.2);

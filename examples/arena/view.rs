@@ -60,7 +60,6 @@ impl View {
             kit.place(id, flame);
         }
         kit.draw_layer("under");
-        kit.draw_retired();
         for enemy in &game.enemies {
             let sheet = match enemy.kind {
                 Kind::Slime => &self.art.slime,
@@ -76,6 +75,7 @@ impl View {
             let params = SpriteParams { size, ..Default::default() };
             kit.draw_sprite_ex(coin.id, &self.art.coin, coin.body.center, params);
         }
+        kit.draw_retired();
         if game.phase != Phase::Lost {
             self.draw_hero(kit, game);
         }
