@@ -85,6 +85,8 @@ fn wrapping_and_unwrapping_keep_the_comments_inside() {
     let muted = edited(FILE, |json| {
         leaves(json)[2] = json!({ "with": { "mute": true, "effect": leaves(json)[2] } });
     });
+    let opened = FILE.replace(r#"{ "card""#, r#"{ "with": { "mute": true, "effect": { "card""#);
+    assert_eq!(muted, opened.replace("      } }\n", "      } } } }\n"));
     assert_eq!(
         edited(&muted, |json| leaves(json)[2] = leaves(json)[2]["with"]["effect"].take()),
         FILE

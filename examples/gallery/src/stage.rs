@@ -3,6 +3,7 @@
 //! A *take* is one play with its seed. Seeking clears the stage and runs the take again in silence.
 
 mod cast;
+mod losses;
 mod pace;
 mod scenery;
 
@@ -11,6 +12,7 @@ use feel_kit::prelude::*;
 use macroquad::prelude::*;
 
 pub use cast::Setting;
+pub use losses::Losses;
 pub use pace::Pace;
 
 /// The step that seeking takes, and the arrow keys.
@@ -65,6 +67,8 @@ pub struct Stage {
     ages: Vec2,
     /// The same when the take began.
     first_ages: Vec2,
+    /// The totals when the stage was last cleared.
+    earlier_losses: Losses,
     slime: Texture2D,
 }
 
@@ -95,6 +99,7 @@ impl Stage {
             released: false,
             ages: Vec2::ZERO,
             first_ages: Vec2::ZERO,
+            earlier_losses: Losses::default(),
             slime: kit.builtin_texture("slime"),
         }
     }
@@ -110,6 +115,11 @@ impl Stage {
 
     pub fn pace(&self) -> &Pace {
         &self.pace
+    }
+
+    /// What has been lost since the stage was last cleared.
+    pub fn losses(&self, kit: &mut Kit) -> Losses {
+        Losses::since(self.earlier_losses, kit)
     }
 
     /// Whether the cue lasts until it is released.
@@ -196,6 +206,8 @@ impl Stage {
         } else if self.loops && !self.pressed && self.time > self.length + REST {
             self.take.seed += u64::from(!self.keeps_seed);
             self.replay(kit);
+        } else if !self.pressed {
+            self.time = self.time.min(self.length + REST);
         }
     }
 
@@ -213,6 +225,7 @@ impl Stage {
         kit.particles().clear();
         // The flash limiter and the limit on freezes forget the take before.
         Player::update(kit, 6.0);
+        self.earlier_losses = Losses::since(Losses::default(), kit);
         self.rewind();
         self.ages = self.first_ages;
         self.setting.set_up(kit, self.ages.y);

@@ -1,6 +1,7 @@
 //! The panels around the stage.
 
 mod browser;
+mod code;
 mod dialogs;
 mod editor;
 mod fields;
@@ -18,7 +19,7 @@ mod theme;
 mod timeline;
 mod toolbar;
 
-use egui::{CentralPanel, Context, Frame, Margin, ScrollArea, SidePanel, TopBottomPanel, Ui};
+use egui::{CentralPanel, Context, Frame, Margin, ScrollArea, SidePanel, TopBottomPanel, Ui, Vec2};
 use feel_kit::Kit;
 
 pub use editor::Editor;
@@ -52,11 +53,20 @@ enum Tab {
     Monitor,
 }
 
+/// The whole of a panel, for contents that must not stretch it.
+fn contained(ui: &mut Ui) -> Ui {
+    let inner = ui.new_child(egui::UiBuilder::new());
+    ui.expand_to_include_rect(ui.max_rect());
+    inner
+}
+
 impl Panels {
     pub fn show(&mut self, context: &Context, editor: &mut Editor) {
         self.divide_gestures(context, editor);
         self.keys(context, editor);
-        let screen = context.screen_rect().size();
+        // egui's own idea of the size is wrong in a first frame that sets its scale.
+        let screen =
+            Vec2::from(macroquad::miniquad::window::screen_size()) / context.pixels_per_point();
         let panel = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
 
         TopBottomPanel::top("toolbar")
@@ -66,19 +76,19 @@ impl Panels {
             .frame(panel(8, 8))
             .default_width(196.0)
             .width_range(120.0..=(screen.x * 0.25).max(120.0))
-            .show(context, |ui| self.browser.show(ui, editor));
+            .show(context, |ui| self.browser.show(&mut contained(ui), editor));
         SidePanel::right("details")
             .frame(panel(10, 8))
             .default_width(352.0)
             .width_range(310.0..=(screen.x * 0.45).max(310.0))
-            .show(context, |ui| self.details(ui, editor));
+            .show(context, |ui| self.details(&mut contained(ui), editor));
         let selected = editor.shelf.selected.clone();
         TopBottomPanel::bottom("timeline")
             .frame(panel(8, 6))
             .resizable(true)
             .default_height(screen.y * 0.39)
             .height_range(110.0..=(screen.y * 0.7).max(110.0))
-            .show(context, |ui| self.timeline.show(ui, editor));
+            .show(context, |ui| self.timeline.show(&mut contained(ui), editor));
         if editor.shelf.selected != selected && self.tab != Tab::Json {
             self.tab = Tab::Inspector;
         }
@@ -87,6 +97,7 @@ impl Panels {
             .show(context, |ui| settings::stage_bar(ui, editor));
         notices::show(context, editor);
         CentralPanel::default().frame(Frame::NONE).show(context, |ui| self.stage.show(ui, editor));
+        self.stage.area.max = self.stage.area.max.min(screen.to_pos2());
         self.dialogs.show(context, editor);
     }
 
@@ -118,7 +129,7 @@ impl Panels {
         });
         ui.separator();
         let place = (self.tab == Tab::Inspector).then_some(&editor.shelf.selected.path);
-        let area = ScrollArea::new([self.tab == Tab::Json, true]).id_salt((self.tab as u8, place));
+        let area = ScrollArea::vertical().id_salt((self.tab as u8, place));
         area.auto_shrink(false).drag_to_scroll(false).show(ui, |ui| match self.tab {
             Tab::Inspector => self.inspector.show(ui, editor),
             Tab::Json => self.inspector.show_json(ui, editor),

@@ -242,8 +242,9 @@ impl<'a> Writer<'a> {
             return json.to_string();
         }
         let copy = |json: &Json| {
-            let mut sources = replaced.iter().chain(&self.sources);
-            sources.find_map(|source| source.find(json)).filter(|it| it.as_str().contains('/'))
+            let elsewhere = || self.sources.iter().find_map(|source| source.find(json));
+            let has_layout = |found: &Written| found.as_str().contains(['/', '\n']);
+            replaced.and_then(|old| old.find(json)).or_else(|| elsewhere().filter(has_layout))
         };
         if let Some(found) = copy(json) {
             return reindent(found.as_str(), found.indent(), indent, self.newline);
@@ -252,6 +253,14 @@ impl<'a> Writer<'a> {
         if !any_within(json, &|part| has_parts(part) && copy(part).is_some()) {
             let text = pretty(json, WIDTH.saturating_sub(indent.len()));
             return reindent(&text, "", indent, self.newline);
+        }
+        // A wrapper stays on the first line of what it wraps.
+        if json.is_object()
+            && replaced.is_some_and(|old| has_parts(old.json) && holds(json, old.json))
+        {
+            let member =
+                |&(key, part): &(_, &Json)| label(key) + &self.fresh(part, indent, replaced);
+            return format!("{{ {} }}", Vec::from_iter(parts.iter().map(member)).join(", "));
         }
         let (open, close) = if json.is_array() { ('[', ']') } else { ('{', '}') };
         let (newline, inner) = (self.newline, format!("{indent}  "));

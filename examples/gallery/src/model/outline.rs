@@ -73,7 +73,7 @@ struct Outliner<'a> {
 impl<'a> Outliner<'a> {
     fn node(&mut self, path: Path, depth: usize, silent: bool, spans: Vec<&'a Span>) {
         let (root, registry) = (self.shelf.sheet().json(), self.kit.registry());
-        let (span, inner) = (self.claim(path.of(root), spans), unmuted(root, &path));
+        let (span, inner) = (self.claim(path.of(root), &spans), unmuted(root, &path));
         let muted = inner != path;
         let mut row = Row {
             place: Place { sheet: self.shelf.picked.sheet, path: path.clone() },
@@ -109,15 +109,17 @@ impl<'a> Outliner<'a> {
             runs.for_each(|run| run.end += seconds);
         }
         self.assets(named, depth + 1, silent, &mut Vec::new());
+        // A node with a fault in it has no span, but its sound children are in the last good version.
+        let parts = span.map_or(spans, |span| span.parts.iter().collect());
         for child in children {
-            self.node(child, depth + 1, silent, span.iter().flat_map(|it| &it.parts).collect());
+            self.node(child, depth + 1, silent, parts.clone());
         }
     }
 
     /// The nearest span of this node, among `spans` and their parts, that no other row has.
-    fn claim(&mut self, json: &Json, spans: Vec<&'a Span>) -> Option<&'a Span> {
+    fn claim(&mut self, json: &Json, spans: &[&'a Span]) -> Option<&'a Span> {
         let node = Node::read(json, &mut Reader::new(self.kit.registry())).ok()?;
-        let mut waiting = VecDeque::from(spans);
+        let mut waiting = VecDeque::from(spans.to_vec());
         while let Some(span) = waiting.pop_front() {
             if span.node == node && !self.claimed.iter().any(|it| std::ptr::eq(*it, span)) {
                 self.claimed.push(span);

@@ -21,6 +21,16 @@ impl Path {
         Self::default().key(section).key(name)
     }
 
+    /// Every definition in a file.
+    pub fn entries(root: &Json) -> Vec<Self> {
+        let sections = root.as_object().into_iter().flatten();
+        let sections =
+            sections.filter_map(|(section, entries)| Some((section, entries.as_object()?)));
+        sections
+            .flat_map(|(section, it)| it.keys().map(|name| Self::entry(section, name)))
+            .collect()
+    }
+
     pub fn key(&self, key: &str) -> Self {
         Self([&self.0[..], &[Step::Key(key.to_owned())]].concat())
     }

@@ -10,6 +10,9 @@ use super::{Path, Side};
 
 pub const BLANK: &str = "{\n  \"cues\": {}\n}\n";
 
+/// Past this many faulty definitions, none of a file is loaded.
+const MOST_FAULTS: usize = 64;
+
 pub struct Sheet {
     /// Its path, or what stands for one in errors.
     pub source: String,
@@ -18,8 +21,10 @@ pub struct Sheet {
     pub(super) disk: Option<DiskFile>,
     /// It was translated from another tool's file, which is never written.
     pub imported: bool,
-    /// Why the player refuses the text as it is now.
-    pub fault: Option<Error>,
+    /// Why the player refuses the text as it is now. Only the first has a line and column.
+    pub faults: Vec<Error>,
+    /// What the player last accepted.
+    loaded: Json,
     pub outside: Outside,
     /// The player has yet to be given the text.
     pub(super) stale: bool,
@@ -68,7 +73,8 @@ impl Sheet {
             built_in: None,
             disk: None,
             imported: false,
-            fault: None,
+            faults: Vec::new(),
+            loaded: Json::Null,
             outside: Outside::Known,
             stale: true,
             text: text.to_owned(),
@@ -182,12 +188,37 @@ impl Sheet {
         Ok(())
     }
 
-    /// Gives the text to the player, which keeps the last good one if this is faulty.
+    pub(super) fn has_loaded(&self, entry: &Path) -> bool {
+        !entry.of(&self.loaded).is_null()
+    }
+
+    /// The first fault in the value at `path`.
+    pub fn fault_in(&self, path: &Path) -> Option<&Error> {
+        self.faults.iter().find(|fault| path.holds(fault))
+    }
+
+    /// Gives the text to the player. A faulty definition goes as it last loaded, or is left out, so
+    /// that the rest still play: a game's own leaves, for one, are unknown here.
     pub(super) fn load(&mut self, kit: &mut Kit) {
-        self.fault = kit.load_str(&self.source, &self.text).err();
-        self.stale = false;
+        let mut outcome = kit.load_str(&self.source, &self.text);
         if let Some(disk) = &mut self.disk {
             disk.also_watch(kit.named_files(&self.source).to_vec());
         }
+        let (mut json, mut tried) = (self.json.clone(), Vec::new());
+        (self.stale, self.faults) = (false, Vec::new());
+        while let Err(mut fault) = outcome {
+            let entry = Path::entries(&json).into_iter().find(|entry| entry.holds(&fault));
+            fault.position.take_if(|_| !self.faults.is_empty());
+            let is_first_try = entry.as_ref().is_none_or(|entry| !tried.contains(entry));
+            self.faults.extend(is_first_try.then_some(fault));
+            let Some(entry) = entry.filter(|_| self.faults.len() <= MOST_FAULTS) else { return };
+            match entry.of(&self.loaded) {
+                good if is_first_try && !good.is_null() => *entry.of_mut(&mut json) = good.clone(),
+                _ => entry.remove_from(&mut json),
+            }
+            tried.push(entry);
+            outcome = kit.load_str(&self.source, &json.to_string());
+        }
+        self.loaded = json;
     }
 }

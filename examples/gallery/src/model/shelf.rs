@@ -113,11 +113,16 @@ impl Shelf {
         sheets.find(|sheet| !entry.of(self.sheets[*sheet].json()).is_null())
     }
 
+    /// As [`defining`](Self::defining), or else the first sheet that has it, as the catalogue's do.
+    fn offering(&self, entry: &Path) -> Option<usize> {
+        let first = || self.sheets.iter().position(|sheet| !entry.of(sheet.json()).is_null());
+        self.defining(entry).or_else(first)
+    }
+
     /// The cue that `name` means to the picked one, or else the first of that name.
     pub fn find(&self, name: &str) -> Option<Entry> {
-        let first = || self.sheets.iter().position(|it| it.cue_names().any(|cue| cue == name));
-        let sheet = self.defining(&Path::entry("cues", name)).or_else(first)?;
-        Some(Entry { sheet, name: name.to_owned() })
+        let name = Name::new(name).to_string();
+        Some(Entry { sheet: self.offering(&Path::entry("cues", &name))?, name })
     }
 
     pub fn pick(&mut self, entry: Entry) {
@@ -132,7 +137,8 @@ impl Shelf {
 
     /// The picked cue as the player knows it: its last good version, if it ever had one.
     pub fn playable(&self, kit: &Kit) -> Option<CueId> {
-        kit.cue_id(&self.picked.name)
+        // Otherwise another file's cue of that name could stand in for one that never loaded.
+        kit.cue_id(&self.picked.name).filter(|_| self.sheet().has_loaded(&self.picked.path()))
     }
 
     /// Changes a sheet's values. Until [`end_gesture`](Self::end_gesture), edits are undone as one.
@@ -197,14 +203,21 @@ impl Shelf {
         self.picked.name = name;
     }
 
-    /// Every value in the picked cue, and in what it needs from its file.
+    /// Every value in the picked cue, and in all that it names.
     pub fn picked_values(&self) -> Vec<(Path, &Json)> {
-        let (root, mut values) = (self.sheet().json(), Vec::new());
-        for entry in references::with_needs(root, self.picked.path()) {
+        let (mut values, mut seen, mut waiting) =
+            (Vec::new(), Vec::new(), vec![self.picked.path()]);
+        while let Some(entry) = waiting.pop() {
+            let Some(sheet) = self.offering(&entry).filter(|_| !seen.contains(&entry)) else {
+                continue;
+            };
+            let root = self.sheets[sheet].json();
+            waiting.extend(references::named_in(root, &entry, &[]));
             entry.walk(entry.of(root), &mut |path, json| {
                 values.push((path.clone(), json));
                 true
             });
+            seen.push(entry);
         }
         values
     }
@@ -255,8 +268,8 @@ impl Shelf {
         let mut faults = usize::MAX;
         loop {
             let own = self.sheets.iter_mut().filter(|sheet| sheet.built_in.is_none());
-            own.filter(|it| it.stale || it.fault.is_some()).for_each(|sheet| sheet.load(kit));
-            let left = self.own_sheets().filter(|(_, sheet)| sheet.fault.is_some()).count();
+            own.filter(|it| it.stale || !it.faults.is_empty()).for_each(|sheet| sheet.load(kit));
+            let left = self.own_sheets().map(|(_, sheet)| sheet.faults.len()).sum();
             if std::mem::replace(&mut faults, left) <= left || left == 0 {
                 break;
             }

@@ -214,10 +214,22 @@ fn a_deleted_file_counts_as_unsaved_and_can_be_saved_again() {
 fn a_faulty_edit_is_placed_and_leaves_the_last_good_cue_playing() {
     let mut desk = Desk::new();
     desk.edit(|json| json["cues"]["hit"]["parallel"][1]["hit_stop"]["duration"] = json!(-1));
-    let (rows, fault) =
-        (outline(&desk.shelf, &desk.kit, 1.0), desk.shelf.sheet().fault.as_ref().unwrap());
+    let (rows, fault) = (outline(&desk.shelf, &desk.kit, 1.0), &desk.shelf.sheet().faults[0]);
     assert_eq!(rows.iter().rfind(|row| row.place.path.holds(fault)).unwrap().title, "hit_stop");
     assert!(desk.shelf.playable(&desk.kit).is_some());
+}
+
+#[test]
+fn the_cues_beside_faulty_ones_still_play_and_follow_edits() {
+    let own_leaves = r#""grab": { "tractor_beam": {} }, "slash": { "use": "grab" }, "jump""#;
+    let mut desk = Desk::with("cues.json", FILE.replace("\"jump\"", own_leaves));
+    desk.edit(|json| json["cues"]["hit"]["parallel"][1]["hit_stop"]["duration"] = json!(2));
+    assert_eq!((desk.kit.duration("jump"), desk.shelf.sheet().faults.len()), (Some(2.0), 2));
+    desk.kit.prepare("slash").unwrap();
+    desk.pick("slash");
+    assert_eq!(desk.shelf.playable(&desk.kit), None);
+    desk.save().unwrap();
+    assert!(desk.on_disk().contains(own_leaves));
 }
 
 #[test]
@@ -275,7 +287,11 @@ fn a_failed_save_keeps_the_edits() {
     let mut desk = Desk::new();
     desk.pick("heal");
     desk.edit(|json| json["cues"]["heal"]["cooldown"] = json!(0.5));
-    for path in [desk.folder.path().join("no/such.json"), desk.folder.path().into(), "".into()] {
+    let other = desk.folder.path().join("other.json");
+    std::fs::write(&other, r#"{"editor": {"tabs": 2}}"#).unwrap();
+    for path in
+        [other, desk.folder.path().join("no/such.json"), desk.folder.path().into(), "".into()]
+    {
         assert!(matches!(desk.save_into(&path, &[]), Err(SaveError::Failed(_))));
         assert_eq!((desk.shelf.unsaved().count(), desk.shelf.own_sheets().count()), (1, 1));
     }
@@ -311,7 +327,7 @@ fn the_users_files_do_not_see_the_examples() {
     desk.pick("hop");
     desk.pick("jump");
     desk.edit(|json| json["cues"]["jump"]["use"] = "hop".into());
-    assert!(desk.shelf.sheet().fault.as_ref().unwrap().message.contains("unknown cue"));
+    assert!(desk.shelf.sheet().faults[0].message.contains("unknown cue"));
 }
 
 #[test]
@@ -323,7 +339,7 @@ fn every_built_in_cue_loads_copies_whole_and_has_a_bar_for_each_node() {
         for name in Vec::from_iter(desk.shelf.sheets[sheet].cue_names().cloned()) {
             desk.shelf.pick(Entry { sheet, name: name.clone() });
             desk.shelf.sync(&mut desk.kit);
-            assert_eq!(desk.shelf.sheet().fault, None);
+            assert_eq!(desk.shelf.sheet().faults, []);
             for row in outline(&desk.shelf, &desk.kit, 30.0).into_iter().filter(|row| row.is_node())
             {
                 assert!(!row.runs.is_empty(), "{name}: {row:?}");

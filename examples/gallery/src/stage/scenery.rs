@@ -59,12 +59,12 @@ impl Stage {
             let params = SpriteParams {
                 size: Some(vec2(64.0 / breath, 64.0 * breath)),
                 pivot: Some(vec2(0.5, 1.0)),
-                color: if key == PARTNER { Color::new(1.0, 0.62, 1.0, 1.0) } else { WHITE },
+                color: if key == PARTNER { Color::new(0.45, 0.7, 1.0, 1.0) } else { WHITE },
+                offset: vec2(0.0, FEET),
                 flip_x: key == PARTNER,
                 ..Default::default()
             };
-            kit.draw_sprite_ex(key, &self.slime, centre + vec2(0.0, FEET), params);
-            kit.place(key, centre);
+            kit.draw_sprite_ex(key, &self.slime, centre, params);
         }
         kit.end();
     }

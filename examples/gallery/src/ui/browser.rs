@@ -123,6 +123,7 @@ impl Browser {
             let best = self.found().first().map(|listing| listing.entry.clone());
             best.into_iter().for_each(|entry| editor.shelf.pick(entry));
         }
+        ui.add_space(2.0);
         let reveal = self.revealed.replace(editor.shelf.picked.clone()).as_ref()
             != Some(&editor.shelf.picked);
         let area = ScrollArea::vertical().id_salt(self.search.trim()).auto_shrink(false);
@@ -213,14 +214,19 @@ fn row(ui: &mut Ui, editor: &mut Editor, listing: &Listing, is_result: bool, rev
     if !ui.is_rect_visible(rect) {
         return;
     }
-    let fault = editor.shelf.sheets[entry.sheet].fault.as_ref();
-    let color =
-        if fault.is_some_and(|it| entry.path().holds(it)) { theme::ERROR } else { theme::TEXT };
+    let fault = editor.shelf.sheets[entry.sheet].fault_in(&entry.path());
+    let color = if fault.is_some() { theme::ERROR } else { theme::TEXT };
     let room =
         rect.shrink2(vec2(6.0, 0.0)).with_min_x(rect.left() + if is_result { 6.0 } else { 18.0 });
     let end = theme::line(ui, room, &entry.name, TextStyle::Body, color);
     if is_result {
-        theme::line(ui, room.with_min_x(end + 8.0), group, TextStyle::Small, theme::FAINT);
+        theme::line(
+            ui,
+            room.with_min_x(end + 8.0),
+            group,
+            TextStyle::Small,
+            theme::DIM.gamma_multiply(0.8),
+        );
     }
     let response = response.landmark(format_args!("cue {}", entry.name));
     if response.on_hover_ui(|ui| _ = theme::prose(ui, description, theme::TEXT)).clicked() {

@@ -73,7 +73,7 @@ impl Dialogs {
                     Question::Close => "Save and quit",
                 };
                 let clicked =
-                    ui.add(Button::new(title).selected(true)).landmark("confirm").clicked();
+                    ui.add(Button::new(title).fill(theme::SELECTED)).landmark("confirm").clicked();
                 // Replacing takes a click, so that a second Enter cannot do it by accident.
                 if clicked || (entered && self.replacing.is_empty()) {
                     self.confirm(editor, question);
@@ -111,7 +111,7 @@ impl Dialogs {
                 let names =
                     Vec::from_iter(shelf.unsaved().map(|(_, it)| format!("`{}`", it.title())));
                 let rest =
-                    if is_homeless { " What has no cue file yet goes into this one." } else { "" };
+                    if is_homeless { " Those that have no cue file yet go into:" } else { "" };
                 (
                     "Save before quitting?",
                     format!("There are unsaved edits to {}.{rest}", names.join(", ")),

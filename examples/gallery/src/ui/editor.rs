@@ -143,6 +143,7 @@ impl Editor {
             self.replay();
         }
         if edited || repicked {
+            self.replay |= !self.shelf.is_in_gesture() && !self.stage.paused;
             self.revision += 1;
             self.stage.setting.roles = self.roles();
         }
@@ -169,11 +170,11 @@ impl Editor {
 
     /// In place of a row that is gone, its neighbour; in a cue just picked, the fault or the first leaf.
     fn row_to_select(&self) -> &Row {
-        let (gone, fault) = (&self.shelf.selected.path, self.shelf.sheet().fault.as_ref());
+        let (gone, sheet) = (&self.shelf.selected.path, self.shelf.sheet());
         let nodes = || self.rows.iter().filter(|row| row.is_node());
         let neighbour =
             nodes().rfind(|row| !gone.0.is_empty() && row.place.path.parent() == gone.parent());
-        let faulty = || nodes().rfind(|row| fault.is_some_and(|it| row.place.path.holds(it)));
+        let faulty = || nodes().rfind(|row| sheet.fault_in(&row.place.path).is_some());
         let leaf = || nodes().find(|row| row.sort == Sort::Leaf);
         neighbour.or_else(faulty).or_else(leaf).unwrap_or(&self.rows[0])
     }
@@ -242,3 +243,6 @@ impl Editor {
         self.log.truncate(LOG_LINES);
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -368,6 +368,8 @@ fn summary(ui: &Ui, json: &Json) {
         Json::Array(items) => {
             format!("{} item{}", items.len(), if items.len() == 1 { "" } else { "s" })
         }
+        _ if json["at"].is_number() => format!("at {}", json["at"]),
+        _ if json["time"].is_number() => format!("at {} s", json["time"]),
         _ => json["effect"]
             .as_object()
             .and_then(|it| it.keys().next().cloned())

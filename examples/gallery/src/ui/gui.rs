@@ -19,6 +19,10 @@ const NOTCH: f32 = match () {
 pub struct Gui {
     egui: EguiMq,
     subscriber: usize,
+    /// A button has gone down since the last frame.
+    pressed: bool,
+    /// A release that waits a frame, since a slider misses a tap that it never sees held.
+    release: Option<(MouseButton, f32, f32)>,
 }
 
 fn with_backend<R>(work: impl FnOnce(&mut dyn RenderingBackend) -> R) -> R {
@@ -33,7 +37,7 @@ impl Gui {
     pub fn new() -> Self {
         let egui = with_backend(|backend| EguiMq::new(backend));
         super::theme::apply(egui.egui_ctx());
-        Self { egui, subscriber: register_input_subscriber() }
+        Self { egui, subscriber: register_input_subscriber(), pressed: false, release: None }
     }
 
     pub fn context(&self) -> &egui::Context {
@@ -46,9 +50,17 @@ impl Gui {
         let scale =
             if room >= 1.4 { 1.25 } else { (room * 10.0 + 1.0).floor().clamp(6.0, 10.0) / 10.0 };
         self.context().set_pixels_per_point(screen_dpi_scale() * scale);
+        self.finish_click();
+        self.pressed = false;
         let subscriber = self.subscriber;
         repeat_all_miniquad_input(self, subscriber);
         with_backend(|backend| self.egui.run(backend, |_, context| show(context)));
+    }
+
+    fn finish_click(&mut self) {
+        if let Some((button, x, y)) = self.release.take() {
+            self.egui.mouse_button_up_event(button, x, y);
+        }
     }
 
     pub fn draw(&mut self) {
@@ -73,6 +85,7 @@ impl EventHandler for Gui {
     fn draw(&mut self) {}
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
+        self.finish_click();
         self.egui.mouse_motion_event(x, y);
     }
 
@@ -81,11 +94,17 @@ impl EventHandler for Gui {
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.finish_click();
+        self.pressed = true;
         self.egui.mouse_button_down_event(button, x, y);
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.egui.mouse_button_up_event(button, x, y);
+        self.finish_click();
+        self.release = Some((button, x, y));
+        if !self.pressed {
+            self.finish_click();
+        }
     }
 
     fn char_event(&mut self, letter: char, _: KeyMods, _: bool) {

@@ -1,7 +1,6 @@
 //! The fields of whatever is selected, and the picked cue's text.
 
-use egui::text::LayoutJob;
-use egui::{RichText, TextEdit, TextFormat, TextStyle, Ui};
+use egui::{RichText, TextEdit, Ui};
 use feel_kit::feel::describe::{Checker, Field, FieldInfo, Kind, Limits};
 use feel_kit::feel::{Cue, Name};
 use serde_json::{Value as Json, json};
@@ -16,7 +15,7 @@ use crate::model::tree::body_of;
 use crate::model::{Path, Place};
 
 /// The most of a cue's text that is shown.
-const LONGEST_TEXT: usize = 60_000;
+const LONGEST_TEXT: usize = 20_000;
 
 #[derive(Default)]
 pub struct Inspector {
@@ -90,7 +89,7 @@ impl Inspector {
         if std::mem::replace(&mut self.text.1, editor.revision) != editor.revision {
             self.text.0 = editor.shelf.picked_as_file().chars().take(LONGEST_TEXT).collect();
         }
-        ui.add(egui::Label::new(highlighted(ui, &self.text.0)).selectable(true).extend());
+        super::code::show(ui, &self.text.0);
     }
 }
 
@@ -102,7 +101,8 @@ fn edit(
     before: Json,
     show: impl FnOnce(&mut Ui, &mut Fields, &mut Json),
 ) {
-    let (mut json, fault) = (before.clone(), editor.shelf.sheets[place.sheet].fault.as_ref());
+    let (mut json, fault) =
+        (before.clone(), editor.shelf.sheets[place.sheet].fault_in(&place.path));
     let mut fields = Fields::new(&editor.kit, fault);
     show(ui, &mut fields, &mut json);
     if fault.is_some_and(|fault| fault.path == place.path.to_string()) {
@@ -116,7 +116,7 @@ fn edit(
 fn node(ui: &mut Ui, editor: &mut Editor, place: &Place) {
     let sheet = &editor.shelf.sheets[place.sheet];
     let Some((info, path)) = body_of(sheet.json(), &place.path, editor.kit.registry()) else {
-        let unknown = sheet.fault.as_ref().filter(|fault| place.path.holds(fault));
+        let unknown = sheet.fault_in(&place.path);
         theme::prose(
             ui,
             unknown.map_or("This is not a node.", |fault| &fault.message),
@@ -147,16 +147,14 @@ fn asset(ui: &mut Ui, editor: &mut Editor, row: &Row) {
     };
     drop(sections);
     let sheet = &editor.shelf.sheets[*sheet];
+    let file = if sheet.built_in.is_some() { "this cue's file" } else { sheet.title() };
     let (about, json) = match (path.of(sheet.json()), feel_kit::audio::builtin(&row.title)) {
         (Json::Null, Some(synth)) => (
             "A built-in sound. Your first edit makes a copy of it in this cue's file.".to_owned(),
             synth.write().unwrap_or_default(),
         ),
         (json, _) => (
-            format!(
-                "One of the `{section}` of {}. Every cue that names it follows.",
-                sheet.title()
-            ),
+            format!("One of the `{section}` of {file}. Every cue that names it follows."),
             json.clone(),
         ),
     };
@@ -186,40 +184,4 @@ fn asset(ui: &mut Ui, editor: &mut Editor, row: &Row) {
             }
         }
     });
-}
-
-/// JSON with its keys, values and comments told apart.
-fn highlighted(ui: &Ui, mut rest: &str) -> LayoutJob {
-    let (mut job, font) = (LayoutJob::default(), TextStyle::Monospace.resolve(ui.style()));
-    while let Some(first) = rest.chars().next() {
-        let until = |end: &str| rest.find(end).map_or(rest.len(), |at| at + end.len());
-        let (length, color) = match first {
-            '/' => (until(if rest.starts_with("/*") { "*/" } else { "\n" }), theme::FAINT),
-            '"' => {
-                let mut escaped = false;
-                let close = rest[1..].find(|letter| {
-                    let was_escaped = std::mem::replace(&mut escaped, false);
-                    escaped = letter == '\\' && !was_escaped;
-                    letter == '"' && !was_escaped
-                });
-                let length = close.map_or(rest.len(), |at| at + 2);
-                let is_key = rest[length..].trim_start().starts_with(':');
-                (
-                    length,
-                    if is_key {
-                        theme::ACCENT
-                    } else {
-                        theme::of_category(Some(feel_kit::feel::Category::Motion))
-                    },
-                )
-            }
-            _ if first.is_alphanumeric() || "-+.".contains(first) => {
-                (first.len_utf8(), theme::WARM)
-            }
-            _ => (first.len_utf8(), theme::DIM),
-        };
-        job.append(&rest[..length], 0.0, TextFormat::simple(font.clone(), color));
-        rest = &rest[length..];
-    }
-    job
 }

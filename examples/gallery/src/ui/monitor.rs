@@ -9,6 +9,7 @@ use feel_kit::prelude::VisualBudgets;
 
 use super::editor::Tone;
 use super::{Editor, theme};
+use crate::stage::Losses;
 
 const FRAMES: usize = 120;
 const MOST_LISTED: usize = 6;
@@ -34,7 +35,7 @@ impl Monitor {
     pub fn show(&self, ui: &mut Ui, editor: &mut Editor) {
         ui.spacing_mut().item_spacing.y = 2.0;
         self.cost(ui);
-        pools(ui, &mut editor.kit);
+        pools(ui, editor.stage.losses(&mut editor.kit), &mut editor.kit);
         playbacks(ui, &editor.kit);
         for (title, tones, none) in [
             ("Refusals", &[Tone::Refusal][..], "No play has been refused."),
@@ -89,7 +90,7 @@ impl Monitor {
             }
         });
         let (frame, calls) = (mean(&|it| it.0), self.draw_calls.1);
-        ui.label(theme::dim(format!("{frame:.1} ms a frame, {calls} draw calls of the kit's")));
+        ui.label(theme::dim(format!("{frame:.1} ms a frame, {calls} draw calls by the kit")));
     }
 }
 
@@ -108,7 +109,7 @@ fn meter(ui: &mut Ui, name: &str, figure: &str, share: f32, color: Color32) -> e
     response
 }
 
-fn pools(ui: &mut Ui, kit: &mut Kit) {
+fn pools(ui: &mut Ui, lost: Losses, kit: &mut Kit) {
     theme::section(ui, "Pools");
     let (counts, budgets, particles) = (kit.counts(), kit.budgets(), kit.particle_counts());
     let (visuals, room, audio) =
@@ -116,11 +117,11 @@ fn pools(ui: &mut Ui, kit: &mut Kit) {
     let voices = kit.audio().settings().voices;
     let lights = kit.lights();
     let pools = [
-        ("playbacks", counts.playing, budgets.playbacks, counts.dropped.playbacks),
-        ("runs", counts.runs, budgets.runs, counts.dropped.runs),
-        ("particles", particles.alive, particles.capacity, particles.overflow()),
-        ("voices", audio.voices, voices, audio.dropped + audio.stolen),
-        ("lights", lights.lamps().count(), lights.budget(), lights.refused() + lights.stolen()),
+        ("playbacks", counts.playing, budgets.playbacks, lost.playbacks),
+        ("runs", counts.runs, budgets.runs, lost.runs),
+        ("particles", particles.alive, particles.capacity, lost.particles),
+        ("voices", audio.voices, voices, lost.voices),
+        ("lights", lights.lamps().count(), lights.budget(), lost.lights),
         ("callouts", visuals.callouts.live, room.callouts, visuals.callouts.dropped),
         ("rings", visuals.impacts.live, room.impacts, visuals.impacts.dropped),
         ("slashes", visuals.slashes.live, room.impacts, visuals.slashes.dropped),
@@ -150,8 +151,8 @@ fn pools(ui: &mut Ui, kit: &mut Kit) {
             meter(ui, name, &format!("{level:.2}"), level, theme::WARM);
         }
     });
-    let (freezes, flashes) = (counts.skipped_freezes, counts.softened_flashes);
-    ui.label(theme::dim(format!("{freezes} freezes skipped, {flashes} frames of flash softened")));
+    let Losses { freezes, flashes, .. } = lost;
+    ui.label(theme::dim(format!("{freezes} freezes skipped, flashes softened {flashes} times")));
     if let Some(why) = kit.audio().output().failure() {
         ui.label(theme::dim("There is no sound device.")).on_hover_text(why);
     }

@@ -10,7 +10,7 @@ use crate::model::{Entry, Outside, Side};
 pub fn show(context: &Context, editor: &mut Editor) {
     for index in 0..editor.shelf.sheets.len() {
         let sheet = &editor.shelf.sheets[index];
-        let has_fault = sheet.fault.is_some()
+        let has_fault = !sheet.faults.is_empty()
             && (sheet.built_in.is_none() || index == editor.shelf.picked.sheet);
         let fill = match sheet.outside {
             Outside::Broken { .. } => Color32::from_rgb(0x3d, 0x1f, 0x28),
@@ -30,7 +30,9 @@ fn notice(ui: &mut Ui, editor: &mut Editor, index: usize) {
     let briefly = |error: &feel_kit::Error| {
         feel_kit::Error { file: Some(sheet.title().to_owned()), ..error.clone() }.to_string()
     };
-    match (&sheet.outside, &sheet.fault) {
+    let picked = &editor.shelf.picked;
+    let own = sheet.fault_in(&picked.path()).filter(|_| picked.sheet == index);
+    match (&sheet.outside, own.or(sheet.faults.first())) {
         (Outside::Broken { error, line }, _) => {
             theme::prose(ui, &briefly(error), theme::ERROR).landmark("error");
             if let Some((_, column)) = error.position {
@@ -45,11 +47,7 @@ fn notice(ui: &mut Ui, editor: &mut Editor, index: usize) {
             }
         }
         (Outside::Conflict { paths, .. }, _) => {
-            let more = if paths.len() > 1 {
-                format!(" and {} more", paths.len() - 1)
-            } else {
-                String::new()
-            };
+            let more = and_more(paths.len());
             let text = format!(
                 "{} was changed outside, and your unsaved edits also change `{}`{more}.",
                 sheet.title(),
@@ -67,7 +65,8 @@ fn notice(ui: &mut Ui, editor: &mut Editor, index: usize) {
             });
         }
         (_, Some(error)) => {
-            let label = theme::prose(ui, &briefly(error), theme::ERROR).landmark("error");
+            let text = briefly(error) + &and_more(sheet.faults.len());
+            let label = theme::prose(ui, &text, theme::ERROR).landmark("error");
             let entry = |name: &String| Entry { sheet: index, name: name.clone() };
             let faulty = sheet.cue_names().map(entry).find(|entry| entry.path().holds(error));
             if label
@@ -85,6 +84,10 @@ fn notice(ui: &mut Ui, editor: &mut Editor, index: usize) {
             ui.label(theme::dim(text));
         }
     }
+}
+
+fn and_more(count: usize) -> String {
+    if count > 1 { format!(" (and {} more)", count - 1) } else { String::new() }
 }
 
 /// The part of a line around `column`, with a mark under that.

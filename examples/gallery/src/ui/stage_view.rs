@@ -30,7 +30,7 @@ impl Default for StageView {
 
 /// macroquad's pixels to each of egui's points.
 pub fn window_scale(context: &Context) -> f32 {
-    macroquad::window::screen_width() / context.screen_rect().width().max(1.0)
+    context.pixels_per_point() / macroquad::window::screen_dpi_scale()
 }
 
 impl StageView {

@@ -27,7 +27,8 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, dialogs: &mut Dialogs) {
             let is_unsaved = editor.shelf.sheet().is_unsaved();
             if HAS_FILES {
                 let title = if editor.shelf.sheet().has_home() { "Save" } else { "Save to…" };
-                let save = Button::new(title).selected(is_unsaved);
+                let save = Button::new(title);
+                let save = if is_unsaved { save.fill(theme::SELECTED) } else { save };
                 if ui.add(save).on_hover_text("Ctrl+S").landmark("Save").clicked() {
                     dialogs.save(editor);
                 }

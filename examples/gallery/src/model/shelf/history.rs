@@ -61,6 +61,10 @@ impl Shelf {
         self.history.gesture.take().is_some()
     }
 
+    pub fn is_in_gesture(&self) -> bool {
+        self.history.gesture.is_some()
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.history.undo.is_empty()
     }
@@ -85,8 +89,12 @@ impl Shelf {
     fn restore(&mut self, step: Step) -> Option<Step> {
         self.end_gesture();
         let text = self.sheets[step.sheet].set_text(step.text).ok()?;
-        let back = self.step(step.sheet, text);
+        let mut back = self.step(step.sheet, text);
         (self.picked, self.selected) = (step.picked, step.selected);
+        // The way back leads to the edit, even if the user had wandered off.
+        if back.picked.sheet != back.sheet {
+            back = self.step(back.sheet, back.text);
+        }
         Some(back)
     }
 }

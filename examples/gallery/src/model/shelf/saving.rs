@@ -1,8 +1,10 @@
 //! Saving, which loses neither the user's edits nor those made outside.
 
+use feel_kit::feel::CueFile;
+use feel_kit::feel::file::Document;
 use feel_kit::{Error, Kit};
 
-use super::{Entry, Shelf};
+use super::Shelf;
 use crate::model::references::with_needs;
 use crate::model::sheet::{BLANK, document, merge};
 use crate::model::{Outside, Path, Sheet, Side};
@@ -81,12 +83,13 @@ impl Shelf {
         let clashing = Vec::from_iter(entries.iter().filter(clashes).cloned());
         if clashing.iter().any(|entry| !replacing.contains(entry)) {
             return Err(SaveError::WouldReplace(clashing));
-        } else if !json.is_object() {
-            return Err(Error::in_file(&home.source, "is not a cue file").into());
+        } else if json != serde_json::json!({}) {
+            // Some other JSON file may have been named by mistake.
+            CueFile::parse(&home.source, home.text(), kit.registry())?;
         }
         entries.iter().for_each(|entry| *entry.of_mut(&mut json) = entry.of(source).clone());
         let text = home.rewritten(&json, Some(&self.sheets[from]));
-        feel_kit::feel::file::Document::parse(&home.source, &text)?;
+        Document::parse(&home.source, &text)?;
         home.disk.iter().try_for_each(|disk| disk.write(&text))?;
 
         self.sheets.extend(opened);
@@ -108,31 +111,14 @@ impl Shelf {
     fn work_in(&self, index: usize) -> Vec<Path> {
         let sheet = &self.sheets[index];
         let (json, base) = (sheet.json(), document(&sheet.base));
-        let mut entries = Vec::new();
-        if sheet.built_in.is_none() {
-            Path::default().walk(json, &mut |path, _| {
-                entries.extend((path.0.len() == 2).then(|| path.clone()));
-                path.0.len() < 2
-            });
-            return entries;
-        }
-        let is_edited = |entry: &Path| entry.of(json) != entry.of(base.json());
-        for name in sheet.cue_names() {
-            let entry = Entry { sheet: index, name: name.clone() };
-            if entry == self.picked || is_edited(&entry.path()) {
-                entries.extend(with_needs(json, entry.path()));
-            }
-        }
-        // An edited sound or emitter that none of those cues names is work too.
-        Path::default().walk(json, &mut |path, _| {
-            if path.0.len() == 2 && is_edited(path) {
-                entries.extend(with_needs(json, path.clone()));
-            }
-            path.0.len() < 2
-        });
-        let mut seen = std::collections::HashSet::new();
-        entries.retain(|entry| seen.insert(entry.clone()));
-        entries
+        let is_work = |entry: &Path| {
+            let is_picked = index == self.picked.sheet && *entry == self.picked.path();
+            sheet.built_in.is_none() || is_picked || entry.of(json) != entry.of(base.json())
+        };
+        let needed =
+            Path::entries(json).into_iter().filter(is_work).flat_map(|it| with_needs(json, it));
+        let needed = std::collections::HashSet::<Path>::from_iter(needed);
+        Path::entries(json).into_iter().filter(|entry| needed.contains(entry)).collect()
     }
 
     /// Returns a built-in sheet to how it came, and closes any other.

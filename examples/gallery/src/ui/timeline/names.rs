@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, row: &Row, index: usize, rect: Rec
         return;
     }
     response.context_menu(|ui| node_menu(ui, editor));
-    response.dnd_set_drag_payload(row.place.path.clone());
+    response.dnd_set_drag_payload((row.place.path.clone(), editor.revision));
     take_drop(ui, editor, row, &response, left);
 
     let eye = rect.with_min_x(rect.right() - 18.0);
@@ -54,8 +54,11 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, row: &Row, index: usize, rect: Rec
 }
 
 fn paint(ui: &Ui, editor: &Editor, row: &Row, index: usize, mut room: Rect) {
-    let fault = editor.shelf.sheets[row.place.sheet].fault.as_ref();
-    let has_fault = |row: &Row| fault.is_some_and(|fault| row.place.path.holds(fault));
+    let has_fault = |row: &Row| {
+        let path =
+            if row.sort == Sort::Cue { &editor.shelf.picked.path() } else { &row.place.path };
+        editor.shelf.sheets[row.place.sheet].fault_in(path).is_some()
+    };
     let mut inner = editor.rows[index + 1..].iter().take_while(|other| other.depth > row.depth);
     let is_faulty = has_fault(row) && !inner.any(has_fault);
     let fade = if row.silent { 0.4 } else { 1.0 };
@@ -87,7 +90,9 @@ fn paint(ui: &Ui, editor: &Editor, row: &Row, index: usize, mut room: Rect) {
 /// Shows where a node that is dragged over this row would go, and moves it there when let go.
 fn take_drop(ui: &Ui, editor: &mut Editor, row: &Row, response: &egui::Response, left: f32) {
     let (rect, here) = (response.rect, &row.place.path);
-    let dragged = response.dnd_hover_payload::<Path>().filter(|node| !here.starts_with(node));
+    // A reload during the drag may have taken the node away.
+    let dragged = response.dnd_hover_payload::<(Path, u64)>().filter(|it| it.1 == editor.revision);
+    let dragged = dragged.map(|it| it.0.clone()).filter(|node| !here.starts_with(node));
     let (Some(node), Some(at)) = (dragged, ui.ctx().pointer_latest_pos()) else { return };
     let (relation, y, left) = match (at.y < rect.center().y, row.sort) {
         (true, _) => (Relation::Before, rect.top(), left),
