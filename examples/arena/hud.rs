@@ -70,7 +70,8 @@ impl Hud {
     pub fn draw_caption(&self, kit: &mut Kit, game: &Game, art: &Art) {
         let pen = self.pen(vec2(480.0, 300.0));
         let (state, color) = feel_label(kit);
-        pen.text(state, vec2(18.0, 32.0), 0.0, 24.0, color);
+        pen.fill(Rect::new(12.0, 12.0, 128.0, 40.0), INK);
+        pen.text(state, vec2(76.0, 32.0), 0.5, 24.0, color);
         pen.counter(kit, game, art);
         if kit.is_enabled() {
             pen.fill(Rect::new(0.0, 0.0, 3.0, pen.window.y), INK);
@@ -123,7 +124,7 @@ impl Pen<'_> {
 
     fn banner(&self, kit: &mut Kit, game: &Game) {
         let (title, line) = match game.phase {
-            Phase::Title => ("ARENA", "Swing your sword to begin. F switches the feel off and on."),
+            Phase::Title => ("ARENA", "Swing to begin. F switches feel off and on"),
             Phase::Before(wave) => (["WAVE 1", "WAVE 2", "WAVE 3", "THE KING"][wave], ""),
             Phase::Fight(_) => return,
             Phase::Won => ("VICTORY", "Press R to play again"),

@@ -9,7 +9,7 @@ async fn main() -> Result<(), feel_kit::Error> {
     let tint = || param("tint", WHITE);
     let blow = parallel((
         hit_flash().duration(0.2).peak_at(0.1),
-        recoil().distance(28.0).duration(0.3),
+        position_punch((28.0, 0.0)).facing(true).duration(0.3),
         impact_ring().color(tint()).radius(36.0),
         particle_burst(particle().kind(ParticleKind::Spark)).count(20.0),
         damage_number().color(tint()).offset((0.0, -44.0)),
