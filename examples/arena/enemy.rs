@@ -184,7 +184,7 @@ impl Enemy {
         let death = backward.param("goo", self.kind.traits().tint);
         match self.kind {
             Kind::Slime | Kind::Bat => _ = kit.play("enemy_death", death),
-            Kind::King => _ = kit.play("king_death", death.size(1.3)),
+            Kind::King => _ = kit.play("king_death", death.size(1.15)),
             Kind::Shock => {}
         }
         // The kit goes on drawing it until its death has played out.

@@ -28,8 +28,9 @@ const SHOWN: Rect = Rect::new(632.0, 176.0, 496.0, 310.0);
 /// How far a pixel may be from its colour, over the three channels, to be left as it was, and to
 /// be given its neighbour's.
 const TOLERANCE: u32 = 18;
-const RUN_TOLERANCE: u32 = 11;
-const CLEAR: u8 = 255;
+const RUN_TOLERANCE: u32 = 13;
+/// The transparent index, which follows the colours.
+const CLEAR: u8 = 127;
 
 type Frame = Vec<[u8; 4]>;
 

@@ -123,6 +123,26 @@ fn the_switch_takes_all_feel_away_in_the_middle_of_a_fight_and_brings_it_back() 
 }
 
 #[test]
+fn the_gong_from_its_file_opens_a_wave_and_the_switch_silences_everything() {
+    let mut table = Table::new();
+    let (output, mut recorder) = feel_kit::audio::Output::offline(6000);
+    table.kit.audio_mut().set_output(output);
+    // The gong is the only sound here that is on the `ui` channel.
+    for channel in ["sfx", "music"] {
+        table.kit.audio_mut().set_volume(channel, 0.0);
+    }
+    let mut loudest = |table: &mut Table, input| {
+        let mut heard = [[0.0; 2]; 1200];
+        table.frame(input, 0.2);
+        recorder.render(&mut heard);
+        heard[600..].iter().fold(0.0, |most: f32, [left, _]| most.max(left.abs()))
+    };
+    assert_eq!(loudest(&mut table, Input::default()), 0.0);
+    assert!(loudest(&mut table, Input { attack: true, ..Input::default() }) > 0.05);
+    assert_eq!(loudest(&mut table, Input { switch_feel: true, ..Input::default() }), 0.0);
+}
+
+#[test]
 fn mashing_attack_goes_round_the_combo_and_a_rest_starts_it_again() {
     let mut table = Table::new();
     let mut clips = Vec::new();
