@@ -93,7 +93,9 @@ fn standing_still_loses_and_a_restart_leaves_nothing_of_the_defeat() {
 /// The test of the real window relies on this, since it cannot time its presses.
 #[test]
 fn only_swinging_gets_a_kill_at_any_pace() {
-    for (seconds, frames_a_press) in [0.02, 0.07, 0.25].map(|it| [1, 2, 5].map(|n| (it, n))).concat() {
+    for (seconds, frames_a_press) in
+        [0.02, 0.07, 0.25].map(|it| [1, 2, 5].map(|n| (it, n))).concat()
+    {
         let mut table = Table::new();
         for frame in 0..(20.0 / seconds) as u32 {
             table.frame(Input { attack: frame % frames_a_press == 0, ..Input::default() }, seconds);

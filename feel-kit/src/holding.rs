@@ -1,4 +1,4 @@
-//! Cues that follow a condition, and the switch for all of them.
+//! Cues that follow a condition.
 
 use std::collections::HashMap;
 
@@ -20,8 +20,9 @@ impl Kit {
     /// Keeps `cue` playing on `owner` for as long as `is_held`, and then releases it. Call it
     /// every frame, with no handle to store: `kit.hold("low_health", hero, health < 20)`.
     ///
-    /// A cue that has ended or been stopped, as by a change of level, is played again. This gives
-    /// the playback while it is held.
+    /// A cue that has ended or been stopped, as by a change of level, is played again, so a
+    /// finite one repeats and a refused one is tried at each call. This gives the playback while
+    /// it is held.
     pub fn hold(
         &mut self,
         cue: impl CueName,
@@ -45,17 +46,5 @@ impl Kit {
             self.player.add_service(Holds::default());
         }
         &mut self.player.service_mut::<Holds>().expect("it has just been added").0
-    }
-
-    /// Switches all feel off or on, to compare the game with and without it.
-    ///
-    /// Off [disables](Player::set_enabled) the player, so no cue plays or raises a `call`, and
-    /// also clears the particles and visuals that are live. Clips and their events go on.
-    pub fn set_feel(&mut self, is_on: bool) {
-        self.set_enabled(is_on);
-        if !is_on {
-            self.particles().clear();
-            self.clear_visuals();
-        }
     }
 }

@@ -41,7 +41,7 @@ impl Kit {
         feel_render::install(&mut player);
         let headless = drawing.is_headless();
         crate::visuals::install(&mut player, headless);
-        crate::particles::install(&mut player, headless);
+        feel_particles::install(&mut player);
         crate::recipes::install(&mut player);
         crate::sound::install(&mut player, headless);
         #[cfg(feature = "import")]
@@ -70,6 +70,18 @@ impl Kit {
         #[cfg(feature = "hot-reload")]
         self.watcher.update(real_dt, &mut self.player);
         self.player.update(real_dt)
+    }
+
+    /// Switches all feel off or on, to compare the game with and without it.
+    ///
+    /// Off [disables](Player::set_enabled) the player, so no cue plays or raises a `call`, and
+    /// also clears the particles and visuals that are live. Clips and their events go on.
+    pub fn set_feel(&mut self, is_on: bool) {
+        self.set_enabled(is_on);
+        if !is_on {
+            self.particles().clear();
+            self.clear_visuals();
+        }
     }
 }
 

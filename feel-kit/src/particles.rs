@@ -1,6 +1,6 @@
 //! Particles, as the kit offers them.
 
-use feel::{Error, Player, Target};
+use feel::{Error, Target};
 use feel_particles::{
     Collider, EmitterControl, EmitterId, EmitterRef, ParticleBudget, ParticleCounts, Particles,
 };
@@ -14,10 +14,6 @@ pub(crate) mod prelude {
         orbit, particle, particle_burst, particle_emit, sway, turbulence,
     };
     pub use feel_render::draw::Blend;
-}
-
-pub(crate) fn install(player: &mut Player, _headless: bool) {
-    feel_particles::install(player);
 }
 
 impl Kit {

@@ -59,4 +59,5 @@ pub fn install(player: &mut feel::Player) {
     player.add_service(Visuals::default());
     player.add_service(retired::Dissolving::default());
     crate::draw::add_source::<Visuals>(player);
+    crate::draw::add_source::<retired::Dissolving>(player);
 }

@@ -10,4 +10,4 @@ pub use easing::Easing;
 pub use envelope::{
     Direction, Envelope, Pulse, Shake, Spring, Square, Waveform, pulse, shake, spring, square,
 };
-pub use keyframes::{Keyframe, Keyframes, keyframe, keyframes};
+pub use keyframes::{Keyframe, Keyframes, check_key_list, keyframe, keyframes};

@@ -56,15 +56,21 @@ fn the_first_play_of_a_catalogue_cue_makes_no_shader_or_target() {
 fn a_dissolved_sprite_stays_away_while_the_rest_of_its_death_plays() {
     let mut kit = Kit::new().unwrap();
     let slime = kit.builtin_texture("slime");
-    kit.define("death", parallel((dissolve().duration(0.3), glow().duration(1.0)))).unwrap();
-    frame(&mut kit, |kit| kit.draw_sprite(1, &slime, MIDDLE));
-    kit.play("death", on(1));
-    kit.retire(1);
-    let shown = [(); 3].map(|()| {
-        kit.update(0.2);
-        lit(&mut kit, |_| {}).is_some()
-    });
-    assert_eq!((shown, kit.retiring().count()), ([true, false, false], 1));
+    let number = damage_number().offset((0.0, -900.0));
+    kit.define("hit", parallel((number, glow().duration(0.8)))).unwrap();
+    for (seconds, frames_shown) in [(0.5, 3), (0.1, 1)] {
+        kit.define("death", dissolve().duration(seconds)).unwrap();
+        frame(&mut kit, |kit| kit.draw_sprite(1, &slime, MIDDLE));
+        kit.play("hit", on(1));
+        kit.play("death", on(1));
+        kit.retire(1);
+        for frame in 0..4 {
+            assert_eq!(kit.retiring().count(), 1);
+            assert_eq!(lit(&mut kit, |_| {}).is_some(), frame < frames_shown, "frame {frame}");
+            kit.update(0.2);
+        }
+        kit.clear_level();
+    }
 }
 
 fn an_offset_sprite_squashes_about_its_feet_and_retires_where_it_stood() {

@@ -101,6 +101,15 @@ pub struct PoolCounts {
     pub dropped: u64,
 }
 
+/// How much of a pool goes.
+#[derive(Clone, Copy)]
+pub(super) enum Clearing {
+    /// The visuals of the world, and not those of menus.
+    Level,
+    /// Every visual, and the totals.
+    All,
+}
+
 /// Which visual makes way in a full pool.
 #[derive(Clone, Copy)]
 pub(super) enum Victim {
@@ -182,10 +191,14 @@ impl<T> Pool<T> {
         self.entries.retain(|entry| !entry.life.is_over());
     }
 
-    /// Drops the visuals that `goes` picks, and resets the totals.
-    pub fn clear(&mut self, goes: impl Fn(&Life) -> bool) {
-        self.entries.retain(|entry| !goes(&entry.life));
-        (self.spawned, self.dropped) = (0, 0);
+    pub fn clear(&mut self, what: Clearing) {
+        match what {
+            Clearing::Level => self.entries.retain(|entry| entry.life.clock == Clock::Ui),
+            Clearing::All => {
+                self.entries.clear();
+                (self.spawned, self.dropped) = (0, 0);
+            }
+        }
     }
 
     pub fn counts(&self) -> PoolCounts {

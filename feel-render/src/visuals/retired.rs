@@ -5,19 +5,28 @@
 
 use feel::{NameId, Player, Rgba, Service, Slot};
 
-use crate::draw::{Canvas, LastSprite};
+use crate::draw::{Canvas, Draw, DrawList, LastSprite};
 
 const DISSOLVE: NameId = NameId::ascii("dissolve");
 
-/// The retired targets that were dissolving after the last update.
+/// The retired targets that were dissolving when last drawn or updated.
 #[derive(Default)]
 pub(super) struct Dissolving(Vec<Slot>);
 
+fn is_dissolving(player: &Player, slot: Slot) -> bool {
+    player.levels(slot).any(|(name, _)| name.id() == DISSOLVE)
+}
+
+impl Dissolving {
+    fn look(&mut self, player: &Player) {
+        self.0.clear();
+        self.0.extend(player.retiring().filter(|slot| is_dissolving(player, *slot)));
+    }
+}
+
 impl Service for Dissolving {
     fn update(&mut self, player: &mut Player) {
-        let is_dissolving =
-            |player: &Player, slot| player.levels(slot).any(|(name, _)| name.id() == DISSOLVE);
-        for slot in self.0.drain(..) {
+        for &slot in &self.0 {
             if !is_dissolving(player, slot)
                 && let Some(canvas) = player.service_mut::<Canvas>()
                 && let Some(&sprite) = canvas.last_sprite(slot)
@@ -25,6 +34,13 @@ impl Service for Dissolving {
                 canvas.record_sprite(slot, LastSprite { color: Rgba([0.0; 4]), ..sprite });
             }
         }
-        self.0.extend(player.retiring().filter(|slot| is_dissolving(player, *slot)));
+        self.look(player);
+    }
+}
+
+impl Draw for Dissolving {
+    /// The next update may be longer than the whole of a dissolve that has just been played.
+    fn draw(&mut self, player: &Player, _: &mut DrawList) {
+        self.look(player);
     }
 }

@@ -1,6 +1,6 @@
 //! The pools of live visuals.
 
-use feel::{Clock, Error, Overflow, Player, Problem, Service};
+use feel::{Error, Overflow, Player, Problem, Service};
 
 use super::afterimage::Ghost;
 use super::animation::Rigs;
@@ -8,7 +8,7 @@ use super::brush::Brush;
 use super::card::LiveCard;
 use super::decal::LiveDecal;
 use super::impact::Burst;
-use super::pool::{Life, Pool, PoolCounts, Victim};
+use super::pool::{Clearing, Life, Pool, PoolCounts, Victim};
 use super::slash::Slash;
 use super::text::{self, Callout, Glyphs, Threads};
 use super::trails::{self, Trail};
@@ -193,17 +193,17 @@ impl Visuals {
 
     /// Removes every live visual, decals included, and resets the totals.
     pub fn clear(&mut self) {
-        self.clear_where(|_| true);
+        self.clear_pools(Clearing::All);
     }
 
-    fn clear_where(&mut self, goes: fn(&Life) -> bool) {
-        self.callouts.clear(goes);
-        self.bursts.clear(goes);
-        self.slashes.clear(goes);
-        self.cards.clear(goes);
-        self.trails.clear(goes);
-        self.ghosts.clear(goes);
-        self.decals.clear(goes);
+    fn clear_pools(&mut self, what: Clearing) {
+        self.callouts.clear(what);
+        self.bursts.clear(what);
+        self.slashes.clear(what);
+        self.cards.clear(what);
+        self.trails.clear(what);
+        self.ghosts.clear(what);
+        self.decals.clear(what);
     }
 }
 
@@ -225,7 +225,7 @@ impl Service for Visuals {
     }
 
     fn clear_level(&mut self, _: &mut Player) {
-        self.clear_where(|life| life.clock != Clock::Ui);
+        self.clear_pools(Clearing::Level);
     }
 }
 

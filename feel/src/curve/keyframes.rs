@@ -51,19 +51,24 @@ impl Keyframes {
         if self.keys.is_empty() {
             return Err(Problem::new("needs at least one key").at("keys"));
         }
-        let mut earlier = 0.0;
-        for (index, key) in self.keys.iter().enumerate() {
-            let problem = if key.at < earlier {
-                let message = format!("keys must be in order, but {} follows {earlier}", key.at);
-                Problem::new(message).at("at")
-            } else if key.easing.is_custom() {
-                Problem::new("a key takes a named or Bézier easing").at("easing")
-            } else {
-                earlier = key.at;
-                continue;
-            };
-            return Err(problem.at_index(index).at("keys"));
-        }
-        Ok(())
+        check_key_list("at", self.keys.iter().map(|key| (key.at, &key.easing))).map(drop)
     }
+}
+
+/// Checks that a leaf's `keys` are in the order of their field `moment`, and that their easings
+/// can be tabled. It gives the last moment.
+pub fn check_key_list<'a>(
+    moment: &str,
+    keys: impl Iterator<Item = (f32, &'a Easing)>,
+) -> Result<f32, Problem> {
+    keys.enumerate().try_fold(0.0, |earlier, (index, (at, easing))| {
+        let problem = if at < earlier {
+            Problem::new(format!("keys must be in order, but {at} follows {earlier}")).at(moment)
+        } else if easing.is_custom() {
+            Problem::new("a key takes a named or Bézier easing").at("easing")
+        } else {
+            return Ok(at);
+        };
+        Err(problem.at_index(index).at("keys"))
+    })
 }

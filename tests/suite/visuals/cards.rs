@@ -299,6 +299,9 @@ fn permanent_decals_go_when_removed_or_oldest_first_or_with_the_level() {
         [1.0, 3.0]
     );
     kit.clear_level();
+    let decals = kit.visual_counts().decals;
+    assert!(decals.live == 0 && decals.spawned > 0, "{decals:?}");
+    kit.clear_visuals();
     assert_eq!(kit.visual_counts().decals, Default::default());
 
     let lines = reports(&mut kit);

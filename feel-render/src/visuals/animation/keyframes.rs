@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use feel::curve::{keyframe, keyframes};
+use feel::curve::{check_key_list, keyframe, keyframes};
 use feel::describe::Limits;
 use feel::{
     Behavior, Compiler, Context, Drive, Easing, Envelope, Leaf, Name, PerAxis, Plan, Problem,
@@ -55,19 +55,8 @@ const TRACKS: [Track; 6] = [
 
 impl KeyframeClip {
     fn length(&self) -> Result<f32, Problem> {
-        let mut length = 0.0;
-        for (index, key) in self.keys.iter().enumerate() {
-            let problem = if key.time < length {
-                let message = format!("keys must be in order, but {} follows {length}", key.time);
-                Problem::new(message).at("time")
-            } else if matches!(key.easing, Easing::Custom(_)) {
-                Problem::new("a key takes a named or Bézier easing").at("easing")
-            } else {
-                length = key.time;
-                continue;
-            };
-            return Err(problem.at_index(index).at("keys"));
-        }
+        let keys = self.keys.iter().map(|key| (key.time, &key.easing));
+        let length = check_key_list("time", keys)?;
         let too_short = || Problem::new("needs a key with a `time` of more than 0").at("keys");
         (length > 0.0).then_some(length).ok_or_else(too_short)
     }

@@ -80,7 +80,14 @@ impl Glyphs {
     }
 
     pub(super) fn add_font(&mut self, name: Name, font: FontArc) {
-        self.fonts.push((name, font));
+        match self.face_named(name.id()) {
+            // The built-in font stays, for the letters that others lack.
+            Some(face @ Face::Outlines(index @ 1..)) => {
+                self.fonts[index].1 = font;
+                self.known.retain(|(other, _), _| *other != face);
+            }
+            _ => self.fonts.push((name, font)),
+        }
     }
 
     pub(super) fn face_named(&self, name: NameId) -> Option<Face> {
@@ -227,4 +234,21 @@ pub(super) fn hand_over(
 
 fn em_of(font: &FontArc) -> f32 {
     font.units_per_em().unwrap_or(1000.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_font_added_again_takes_the_place_of_the_last() {
+        let mut glyphs = Glyphs::new();
+        let widths = [dejavu::sans::bold(), dejavu::sans::regular()].map(|bytes| {
+            glyphs.add_font("default".into(), FontArc::try_from_slice(bytes).unwrap());
+            let glyph = glyphs.find(glyphs.default_face(), 'm').unwrap();
+            glyphs.glyphs[usize::from(glyph)].advance
+        });
+        assert!(widths[1] < widths[0]);
+        assert_eq!(glyphs.fonts.len(), 2);
+    }
 }
