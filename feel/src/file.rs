@@ -2,7 +2,6 @@
 
 mod named;
 mod pretty;
-mod rewrite;
 mod schema;
 mod text;
 

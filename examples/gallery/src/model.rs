@@ -8,6 +8,7 @@ mod merge;
 pub mod outline;
 mod path;
 mod references;
+mod rewrite;
 mod sheet;
 mod shelf;
 #[cfg(test)]

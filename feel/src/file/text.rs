@@ -26,8 +26,8 @@ const DIALECT: ParseOptions = ParseOptions {
 /// Parsed JSON that remembers where each value stood.
 pub struct Document<'a> {
     source: &'a str,
-    pub(super) text: &'a str,
-    pub(super) ast: Ast<'a>,
+    text: &'a str,
+    ast: Ast<'a>,
     json: Json,
 }
 

@@ -6,10 +6,9 @@ use feel_kit::feel::NodeInfo;
 use feel_kit::feel::describe::{FieldInfo, Kind, Limits, tagged};
 use serde_json::{Value as Json, json};
 
-use super::sheet::document;
+use super::rewrite::Parsed;
 
-static STARTERS: LazyLock<Json> =
-    LazyLock::new(|| document(include_str!("starters.json")).json().clone());
+static STARTERS: LazyLock<Json> = LazyLock::new(|| Parsed::new(include_str!("starters.json")).json);
 
 /// `kind` as a flat list of alternatives. In it, `Interval` stands only for `[min, max]`, and
 /// `Bindable` only for a parameter.

@@ -43,6 +43,14 @@ impl Path {
         Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
     }
 
+    /// Its index, if it is an item of a list.
+    pub fn last_index(&self) -> Option<usize> {
+        match self.0.last()? {
+            Step::Index(index) => Some(*index),
+            Step::Key(_) => None,
+        }
+    }
+
     pub fn starts_with(&self, other: &Self) -> bool {
         self.0.starts_with(&other.0)
     }

@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 
 use super::disk::DiskFile;
 use super::merge::Merge;
+use super::rewrite::Parsed;
 use super::{Path, Side};
 
 pub const BLANK: &str = "{\n  \"cues\": {}\n}\n";
@@ -49,15 +50,11 @@ pub enum Outside {
     Conflict { theirs: String, paths: Vec<Path> },
 }
 
-pub(super) fn document(text: &str) -> Document<'_> {
-    Document::parse("", text).expect("a sheet holds only text that has parsed")
-}
-
 /// The text of `theirs`, with what `mine` has changed since `base`.
 pub(super) fn merge(texts: [&str; 3], winner: Side) -> (String, Vec<Path>) {
-    let [base, mine, theirs] = &texts.map(document);
+    let [base, mine, theirs] = &texts.map(Parsed::new);
     let mut merge = Merge { winner, conflicts: Vec::new() };
-    let json = merge.values(&Path::default(), [base, mine, theirs].map(|it| Some(it.json())));
+    let json = merge.values(&Path::default(), [base, mine, theirs].map(|it| Some(&it.json)));
     let merged = theirs.rewrite(&json.unwrap_or_default(), &[mine]);
     match Document::parse("", &merged) {
         Ok(_) => (merged, merge.conflicts),
@@ -78,7 +75,7 @@ impl Sheet {
             outside: Outside::Known,
             stale: true,
             text: text.to_owned(),
-            json: document(text).json().clone(),
+            json: Parsed::new(text).json,
             base: text.to_owned(),
         }
     }
@@ -119,8 +116,8 @@ impl Sheet {
 
     /// The text as it would be if it said `json`. What comes from `other` keeps its comments.
     pub(super) fn rewritten(&self, json: &Json, other: Option<&Self>) -> String {
-        let other = other.map(|sheet| document(&sheet.text));
-        document(&self.text).rewrite(json, &Vec::from_iter(&other))
+        let other = other.map(|sheet| Parsed::new(&sheet.text));
+        Parsed::new(&self.text).rewrite(json, &Vec::from_iter(&other))
     }
 
     /// Gives the text that it had. Text that would not load again is refused.
@@ -174,7 +171,7 @@ impl Sheet {
 
     /// Makes `text`, which has parsed, the sheet's, with `base` as what is on the disk.
     pub(super) fn adopt(&mut self, text: String, base: String) -> Outside {
-        self.json = document(&text).json().clone();
+        self.json = Parsed::new(&text).json;
         (self.text, self.base, self.stale) = (text, base, true);
         Outside::Known
     }

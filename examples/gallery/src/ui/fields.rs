@@ -31,7 +31,7 @@ pub struct Fields<'a> {
 
 /// What the menu at the end of a list's item can do with it.
 #[derive(Clone, Copy)]
-enum Shuffle {
+pub enum Shuffle {
     Up,
     Down,
     Duplicate,
@@ -149,6 +149,7 @@ impl<'a> Fields<'a> {
     }
 
     /// One field, whose value is `None` while it is left at its default.
+    /// For a list's item, gives what its menu has asked for.
     pub fn field(
         &mut self,
         ui: &mut Ui,
@@ -156,19 +157,8 @@ impl<'a> Fields<'a> {
         label: &str,
         info: &FieldInfo,
         value: &mut Option<Json>,
-    ) {
-        self.row(ui, path, label, info, value, false);
-    }
-
-    fn row(
-        &mut self,
-        ui: &mut Ui,
-        path: &Path,
-        label: &str,
-        info: &FieldInfo,
-        value: &mut Option<Json>,
-        is_item: bool,
     ) -> Option<Shuffle> {
+        let is_item = path.last_index().is_some();
         let before = value.clone().or_else(|| info.default.clone()).unwrap_or_default();
         let (mut json, forms) = (before.clone(), forms(&info.kind));
         let form = form_of(&forms, &json).map(|index| &forms[index]);
@@ -333,7 +323,7 @@ impl<'a> Fields<'a> {
         let mut asked = None;
         for (index, item) in items.iter_mut().enumerate() {
             let (mut value, label) = (Some(item.take()), (index + 1).to_string());
-            let shuffle = self.row(ui, &path.index(index), &label, info, &mut value, true);
+            let shuffle = self.field(ui, &path.index(index), &label, info, &mut value);
             (*item, asked) = (value.unwrap_or_default(), shuffle.map(|it| (it, index)).or(asked));
         }
         match asked {
@@ -348,8 +338,7 @@ impl<'a> Fields<'a> {
 
 /// What is given is unfolded, but for the later of a list's items and the stops of a gradient.
 fn opens_at_first(path: &Path, info: &FieldInfo, value: &Option<Json>) -> bool {
-    let is_later_item =
-        crate::model::tree::listing(path).is_some_and(|(_, index, inside)| index > 0 && !inside);
+    let is_later_item = path.last_index().is_some_and(|index| index > 0);
     let is_curve = matches!(&info.kind, Kind::List(item) if plots::is_stop(item));
     value.is_some() && !is_later_item && !is_curve
 }

@@ -6,7 +6,8 @@ use feel_kit::{Error, Kit};
 
 use super::Shelf;
 use crate::model::references::with_needs;
-use crate::model::sheet::{BLANK, document, merge};
+use crate::model::rewrite::Parsed;
+use crate::model::sheet::{BLANK, merge};
 use crate::model::{Outside, Path, Sheet, Side};
 
 #[derive(Debug)]
@@ -110,10 +111,10 @@ impl Shelf {
     /// or is picked.
     fn work_in(&self, index: usize) -> Vec<Path> {
         let sheet = &self.sheets[index];
-        let (json, base) = (sheet.json(), document(&sheet.base));
+        let (json, base) = (sheet.json(), Parsed::new(&sheet.base));
         let is_work = |entry: &Path| {
             let is_picked = index == self.picked.sheet && *entry == self.picked.path();
-            sheet.built_in.is_none() || is_picked || entry.of(json) != entry.of(base.json())
+            sheet.built_in.is_none() || is_picked || entry.of(json) != entry.of(&base.json)
         };
         let needed =
             Path::entries(json).into_iter().filter(is_work).flat_map(|it| with_needs(json, it));

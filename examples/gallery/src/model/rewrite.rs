@@ -3,24 +3,39 @@
 //! The parser's own editing tree spreads each object that it touches over many lines, and cannot
 //! carry a comment along with a value that moves.
 
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
 
+use feel_kit::feel::file::{Document, pretty};
 use jsonc_parser::ast::Value as Ast;
 use jsonc_parser::common::Ranged;
-
-use super::pretty;
-use super::text::Document;
-use crate::describe::Json;
+use serde_json::Value as Json;
 
 const WIDTH: usize = 100;
 
-impl Document<'_> {
+/// A file's values, and where each stands in its text.
+pub struct Parsed<'a> {
+    text: &'a str,
+    ast: Ast<'a>,
+    pub json: Json,
+}
+
+impl<'a> Parsed<'a> {
+    /// `text` must be known to parse, as a sheet's is, and have no byte-order mark.
+    pub fn new(text: &'a str) -> Self {
+        let json = Document::parse("", text).expect("it has parsed before").json().clone();
+        let ast = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default());
+        Self { text, json, ast: ast.ok().and_then(|it| it.value).expect("this dialect is looser") }
+    }
+
     /// The text, changed as little as will make it say `json`.
     ///
     /// Layout, spellings and comments stay, and the comments around a value move with it. Only
     /// those inside a value that is gone are dropped. A value that is new here and stands in one of
     /// `others` is copied as it is written there.
-    pub fn rewrite(&self, json: &Json, others: &[&Document]) -> String {
+    pub fn rewrite(&self, json: &Json, others: &[&Parsed]) -> String {
         let root = Written::root(self);
         let mut writer = Writer {
             sources: [self].iter().chain(others).map(|it| Written::root(it)).collect(),
@@ -68,8 +83,8 @@ struct Contents<'a> {
 }
 
 impl<'a> Written<'a> {
-    fn root(document: &'a Document<'a>) -> Self {
-        Self { text: document.text, ast: &document.ast, json: document.json() }
+    fn root(document: &'a Parsed<'a>) -> Self {
+        Self { text: document.text, ast: &document.ast, json: &document.json }
     }
 
     fn span(self) -> Range<usize> {
