@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use crate::describe::{FieldInfo, Json, Kind, Reader, docs};
 use crate::error::excerpt;
+use crate::library::Key;
 use crate::name::suggestion;
 use crate::nodes::*;
 use crate::{AnyAsset, Asset, Category, Cue, CueFile, Leaf, Name, Node, Problem};
@@ -23,9 +24,12 @@ pub(crate) struct Section {
 #[derive(Clone)]
 struct Fallback {
     text: &'static str,
-    /// Its source and definition, as the library keeps them. `None` if the text is faulty.
-    read: OnceLock<Option<(Option<Name>, Cue)>>,
+    /// The cue and its assets. There are none if the text is faulty.
+    read: OnceLock<Vec<(Key, Sourced)>>,
 }
+
+/// A definition with its source, as the library keeps them.
+type Sourced = (Option<Name>, Cue);
 
 /// What is known about one node type.
 #[derive(Clone)]
@@ -62,6 +66,8 @@ pub struct Registry {
     levels: IndexMap<&'static str, (Category, &'static str)>,
     pub(crate) sections: IndexMap<&'static str, Section>,
     fallbacks: IndexMap<&'static str, Fallback>,
+    /// The fallbacks whose text may have a section of assets.
+    with_assets: OnceLock<Vec<&'static str>>,
 }
 
 impl Registry {
@@ -100,9 +106,11 @@ impl Registry {
 
     /// Offers a cue for plays and `use` nodes that name it while nothing else has that name.
     ///
-    /// `text` is a cue file that defines that cue alone. It is not read until then.
+    /// `text` is a cue file that defines that cue alone, and any emitters that it needs. It is not
+    /// read until then.
     pub fn add_fallback(&mut self, name: &'static str, text: &'static str) -> &mut Self {
         self.fallbacks.insert(name, Fallback { text, read: OnceLock::new() });
+        self.with_assets.take();
         self
     }
 
@@ -116,14 +124,31 @@ impl Registry {
         self.fallbacks.get(name).map(|fallback| (format!("builtin:{name}"), fallback.text))
     }
 
-    /// The fallback cue `name`, with its source.
-    pub(crate) fn fallback(&self, name: &str) -> Option<&(Option<Name>, Cue)> {
+    /// The fallback cue under `key`, or the asset that stands beside one.
+    pub(crate) fn fallback(&self, key: &Key) -> Option<&Sourced> {
+        let find = |name: &str| self.definitions_of(name).iter().find(|(known, _)| known == key);
+        if key.is_cue() {
+            return find(key.name.as_str()).map(|(_, cue)| cue);
+        }
+        let with_assets = self.with_assets.get_or_init(|| {
+            let sections = Vec::from_iter(self.sections.keys().map(|name| format!("\"{name}\"")));
+            let has_one =
+                |name: &&str| sections.iter().any(|it| self.fallbacks[name].text.contains(it));
+            self.fallbacks.keys().copied().filter(has_one).collect()
+        });
+        with_assets.iter().find_map(|name| find(name)).map(|(_, asset)| asset)
+    }
+
+    fn definitions_of(&self, fallback: &str) -> &[(Key, Sourced)] {
         let read = || {
-            let (source, text) = self.fallback_file(name)?;
-            let (_, cue) = CueFile::parse(&source, text, self).ok()?.cues.pop()?;
-            Some((Some(Name::new(&source)), cue))
+            let (source, text) = self.fallback_file(fallback)?;
+            let file = CueFile::parse(&source, text, self).ok()?;
+            let sourced = |(key, cue)| (key, (Some(Name::new(&source)), cue));
+            Some(file.definitions().map(sourced).collect())
         };
-        self.fallbacks.get(name)?.read.get_or_init(read).as_ref()
+        self.fallbacks
+            .get(fallback)
+            .map_or(&[], |it| it.read.get_or_init(|| read().unwrap_or_default()))
     }
 
     /// Every node type, in the order added.
@@ -164,6 +189,7 @@ impl Default for Registry {
             levels: IndexMap::new(),
             sections: IndexMap::new(),
             fallbacks: IndexMap::new(),
+            with_assets: OnceLock::new(),
         };
         registry.add::<Parallel>().add::<Sequence>().add::<Delay>();
         registry.add::<Repeat>().add::<Loop>().add::<State>();

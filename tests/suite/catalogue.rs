@@ -204,3 +204,23 @@ fn the_games_own_cue_shadows_the_catalogues_until_it_is_dropped() {
         assert_eq!([kit.duration("attack"), kit.duration("slash")], [built_in; 2]);
     }
 }
+
+#[test]
+fn every_cue_can_be_used_and_its_copy_dropped_with_the_emitters_that_it_names() {
+    let mut kit = stage();
+    for entry in ENTRIES {
+        kit.define(&format!("with_{}", entry.name), use_cue(entry.name)).unwrap();
+        kit.load_str("copy", entry.text).unwrap();
+    }
+    kit.load_str("copy", r#"{"cues": {}}"#).unwrap();
+}
+
+#[test]
+fn playing_a_cue_leaves_the_games_own_emitter_of_the_same_name() {
+    let mut kit = stage();
+    assert!(feel_kit::catalogue::find("rain").unwrap().text.contains(r#""rain_splash": {"#));
+    kit.define_asset("rain_splash", emitter(particle())).unwrap();
+    start(&mut kit, "rain");
+    let found = kit.asset::<feel_kit::feel_particles::Emitter>(&"rain_splash".into());
+    assert_eq!(found, Some((&emitter(particle()), None)));
+}

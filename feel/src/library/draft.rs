@@ -53,7 +53,7 @@ impl<'a> Draft<'a> {
     }
 
     fn fallback(&self, key: &Key) -> Option<&(Option<Name>, Cue)> {
-        self.library.registry.fallback(key.name.as_str()).filter(|_| key.is_cue())
+        self.library.registry.fallback(key)
     }
 
     pub fn source_of(&self, key: &Key) -> Option<&Name> {

@@ -106,7 +106,12 @@ impl Player {
         if let (None, Some((source, text))) =
             (self.cue_id(name), self.registry().fallback_file(name))
         {
-            self.load_str(&source, text)?;
+            let mut file = CueFile::parse(&source, text, self.registry())?;
+            // The game's own asset of the same name stays in force.
+            file.assets.retain(|(name, asset)| {
+                self.library.top(&Key { section: asset.section(), name: name.clone() }).is_none()
+            });
+            self.load_cues(&source, &file)?;
         }
         let unknown = || Problem::new(format!("unknown cue `{}`", crate::excerpt(name))).into();
         self.cue_id(name).ok_or_else(unknown)
@@ -123,7 +128,7 @@ impl Player {
 
     #[cold]
     fn resolve_fallback(&mut self, name: Option<&str>) -> CueId {
-        let offered = name.filter(|name| self.registry().fallback(name).is_some());
+        let offered = name.filter(|name| self.registry().fallback_file(name).is_some());
         offered.and_then(|name| self.prepare(name).ok()).unwrap_or(CueId::UNKNOWN)
     }
 
