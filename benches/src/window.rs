@@ -43,8 +43,12 @@ pub fn assert_alike(what: &str, shots: &[Image; 2], slack: f64, picks: fn([u8; 4
 }
 
 /// What has been drawn so far.
+#[allow(unsafe_code)]
 pub fn capture() -> Image {
     let mut shot = get_screen_data();
+    // SAFETY: nothing else holds macroquad's context. This empties the cache of bindings, which
+    // the capture has gone behind.
+    unsafe { get_internal_gl() }.quad_context.commit_frame();
     shot.get_image_data_mut().iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
     shot
 }

@@ -48,7 +48,10 @@ impl Drawing {
     /// The window's size in logical pixels, and the physical pixels to each.
     fn window(&self) -> (Vec2, f32) {
         match self.painter {
-            Some(_) => (vec2(screen_width(), screen_height()), screen_dpi_scale()),
+            Some(_) => {
+                let dpi = screen_dpi_scale();
+                (Vec2::from(miniquad::window::screen_size()) / dpi, dpi)
+            }
             None => (HEADLESS_WINDOW, 1.0),
         }
     }
@@ -93,7 +96,13 @@ impl Kit {
     /// pose and filters. The target's pivot, at first the centre, goes at the position.
     #[inline]
     pub fn draw_sprite(&mut self, target: impl Into<Target>, texture: &Texture2D, position: Vec2) {
-        self.draw_sprite_ex(target, texture, position, SpriteParams::default());
+        self.draw_whole_sprite(target.into(), texture, position);
+    }
+
+    /// A copy of the work in which the default parameters cost nothing.
+    #[inline(never)]
+    fn draw_whole_sprite(&mut self, target: Target, texture: &Texture2D, position: Vec2) {
+        self.draw_sprite_in_place(target, texture, position, &SpriteParams::default());
     }
 
     /// As [`draw_sprite`](Self::draw_sprite), with a source rectangle, size, angle, flips or tint.
@@ -105,10 +114,32 @@ impl Kit {
         position: Vec2,
         params: SpriteParams,
     ) {
+        self.draw_any_sprite(target.into(), texture, position, &params);
+    }
+
+    #[inline(never)]
+    fn draw_any_sprite(
+        &mut self,
+        target: Target,
+        texture: &Texture2D,
+        position: Vec2,
+        params: &SpriteParams,
+    ) {
+        self.draw_sprite_in_place(target, texture, position, params);
+    }
+
+    #[inline(always)]
+    fn draw_sprite_in_place(
+        &mut self,
+        target: Target,
+        texture: &Texture2D,
+        position: Vec2,
+        params: &SpriteParams,
+    ) {
         let slot = self.player.place(target, position);
         match (&mut self.drawing.painter, slot) {
             (Some(painter), _) => {
-                painter.draw_sprite(&mut self.player, slot, texture, position, &params)
+                painter.draw_sprite(&mut self.player, slot, texture, position, params)
             }
             (None, Some(slot)) => {
                 let sprite = params.resolve(&self.player, slot.into(), HEADLESS_TEXTURE, position);
@@ -178,8 +209,13 @@ impl Kit {
 
     /// `Camera2D`'s own conversions are upside down for a render target, and off for a viewport at high DPI.
     fn world_to_window(&self) -> Affine2 {
-        let fallback = self.camera(&self.window_camera());
-        let camera = self.drawing.camera.as_ref().unwrap_or(&fallback);
+        match &self.drawing.camera {
+            Some(camera) => self.through(camera),
+            None => self.through(&self.camera(&self.window_camera())),
+        }
+    }
+
+    fn through(&self, camera: &Camera2D) -> Affine2 {
         let (window, dpi) = self.drawing.window();
         let surface =
             camera.render_target.as_ref().map_or(window * dpi, |target| target.texture.size());

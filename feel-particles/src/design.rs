@@ -83,6 +83,8 @@ pub(crate) struct Species {
     pub spin: Interval,
     pub align: bool,
     pub stretch: f32,
+    /// Seconds that it seems to have flown before its birth, for a streak to reach back over.
+    pub head_start: f32,
     pub collision: Collision,
     pub bounce: f32,
     pub friction: f32,
@@ -103,7 +105,7 @@ pub(crate) struct Species {
     pub has_extra: bool,
     /// Whether its particles differ in colour.
     pub is_dyed: bool,
-    /// Whether its quads need only the table of looks and a steady spin.
+    /// Whether its quads need only the table of looks, a steady spin and perhaps a streak.
     pub is_plain: bool,
     pub looks: Box<[Appearance; AGES]>,
 }
@@ -304,8 +306,7 @@ impl Species {
         let strays = given.color_variance.is_some() || given.end_color_variance.is_some();
         let is_dyed = strays || !given.palette.is_empty();
         let is_offset = !given.sways.is_empty() || given.orbit.is_some() || given.height.is_some();
-        let is_turned = align
-            || given.spin_drag != 0.0
+        let is_turned = given.spin_drag != 0.0
             || matches!(given.mode, ParticleMode::Axis | ParticleMode::Floor);
         Self {
             given: given.clone(),
@@ -320,6 +321,7 @@ impl Species {
             spin: given.spin.unwrap_or(range([-preset.spin, preset.spin])),
             align,
             stretch,
+            head_start: if ambient { stretch } else { 0.0 },
             collision,
             bounce: given.bounce.unwrap_or(preset.bounce),
             friction,

@@ -52,8 +52,10 @@ pub struct Effect {
     /// The view that an ambient effect fills.
     filled: Option<View>,
     /// One for each of the design's types.
-    pub groups: SmallVec<[Group; MAX_TYPES]>,
+    pub groups: Groups,
 }
+
+pub type Groups = SmallVec<[Group; 4]>;
 
 /// What an effect takes from the play, or from the game.
 #[derive(Clone, Copy)]
@@ -186,12 +188,16 @@ impl Effect {
             self.limit_lag(shared);
         }
         self.run_source(shared, start);
-        self.deliver_offspring(shared);
-        self.tend_ambient(shared);
+        if !shared.offspring.is_empty() {
+            self.deliver_offspring(shared);
+        }
+        if self.design.ambient.is_some() {
+            self.tend_ambient(shared);
+        }
         for (group, species) in self.groups.iter_mut().zip(&self.design.types) {
             shared.store.tidy(group, species.has_extra);
         }
-        self.setting.moved = Vec2::ZERO;
+        (self.setting.moved, self.source.paused) = (Vec2::ZERO, 0);
     }
 
     #[cold]

@@ -10,7 +10,7 @@ use feel::{
 
 use crate::design::Design;
 use crate::effect::{Setting, whole_count};
-use crate::system::{EffectId, Moment};
+use crate::system::{Moment, RequestId};
 use crate::{EmitterRef, Particles};
 
 /// Declares a leaf that has an emitter, and the fields that place it.
@@ -228,28 +228,30 @@ struct Emit {
 }
 
 impl Emit {
-    fn drop_request(request: Option<EffectId>, context: &mut Context) {
+    fn drop_request(request: Option<RequestId>, context: &mut Context) {
         let moment = moment_of(context);
-        if let Some((effect, particles)) = request.zip(context.service::<Particles>()) {
-            particles.release(effect, &moment);
+        if let Some((request, particles)) = request.zip(context.service::<Particles>()) {
+            particles.drop_request(request, &moment);
         }
     }
 }
 
 impl Behavior for Emit {
-    /// The effect that it has a request on.
-    type State = Option<EffectId>;
+    type State = Option<RequestId>;
 
     fn start(&self, context: &mut Context) -> Self::State {
         let (moment, seed) = (moment_of(context), context.rng().bits());
         let (mut setting, _) = self.placing.setting(context, &moment)?;
         setting.flow = checked(context, &self.flow, Limits::NON_NEGATIVE)?;
         let view = context.service::<feel_render::draw::Canvas>().and_then(|canvas| canvas.view);
-        let particles = context.service::<Particles>()?;
+        let (playback, particles) = (context.handle(), context.service::<Particles>()?);
         particles.look_through(view);
         let effect = particles.instance(&self.placing.design, setting, seed, &moment)?;
-        particles.request(effect, &moment);
-        Some(effect)
+        Some(particles.add_request(playback, effect, &moment))
+    }
+
+    fn needs_updates(&self) -> bool {
+        false
     }
 
     fn release(&self, request: &mut Self::State, context: &mut Context) {

@@ -4,6 +4,7 @@
 //! closed up only once there are many, so deaths are cheap and never reorder the living.
 
 use bytemuck::{Pod, Zeroable};
+use feel::Vacancies;
 use wide::f32x4;
 
 use crate::lanes::{LANES, Seeds, Vectors, bits};
@@ -78,11 +79,7 @@ pub struct Store {
     pub traits: Vec<[Traits; BLOCKS]>,
     pub extra: Vec<[Extra; BLOCKS]>,
     links: Vec<Link>,
-    /// A bit for each chunk that is free, how many are, and the chunk to look on from.
-    free: Vec<u64>,
-    free_count: usize,
-    cursor: usize,
-    most_chunks: usize,
+    vacancies: Vacancies,
     pub live: usize,
 }
 
@@ -94,10 +91,7 @@ impl Store {
             traits: Vec::with_capacity(most_chunks),
             extra: Vec::with_capacity(most_chunks),
             links: Vec::with_capacity(most_chunks),
-            free: Vec::with_capacity(most_chunks.div_ceil(64)),
-            free_count: 0,
-            cursor: 0,
-            most_chunks,
+            vacancies: Vacancies::new(most_chunks),
             live: 0,
         }
     }
@@ -256,8 +250,7 @@ impl Store {
     /// Marks a chunk as free, and gives the one after it.
     #[inline]
     fn release(&mut self, chunk: u32) -> u32 {
-        self.free[chunk as usize / 64] |= 1 << (chunk % 64);
-        self.free_count += 1;
+        self.vacancies.give_back(chunk);
         self.links[chunk as usize].next
     }
 
@@ -267,29 +260,19 @@ impl Store {
         }
     }
 
-    /// Chunks are taken in turn, round and round, and some are kept spare. A large group then lies
-    /// in order in memory, however it has churned.
     fn take_chunk(&mut self) -> Option<u32> {
-        let (fresh, made) = (Link { next: NONE, live: 0 }, self.links.len());
-        if self.free_count > if made < self.most_chunks { made / 8 } else { 0 } {
-            let (mut word, mut ahead) = (self.cursor / 64, u64::MAX << (self.cursor % 64));
-            while self.free[word] & ahead == 0 {
-                (word, ahead) = (if word + 1 < self.free.len() { word + 1 } else { 0 }, u64::MAX);
-            }
-            self.cursor = word * 64 + (self.free[word] & ahead).trailing_zeros() as usize;
-            self.free[word] &= !(1 << (self.cursor % 64));
-            self.free_count -= 1;
-            self.links[self.cursor] = fresh;
-            return Some(self.cursor as u32);
-        } else if made == self.most_chunks {
+        if self.vacancies.is_full() {
             return None;
         }
-        self.free.resize(made / 64 + 1, 0);
-        self.motion.push(Zeroable::zeroed());
-        self.traits.push(Zeroable::zeroed());
-        self.extra.push(Zeroable::zeroed());
-        self.links.push(fresh);
-        Some(self.links.len() as u32 - 1)
+        let (fresh, chunk) = (Link { next: NONE, live: 0 }, self.vacancies.take() as usize);
+        if chunk == self.links.len() {
+            self.motion.push(Zeroable::zeroed());
+            self.traits.push(Zeroable::zeroed());
+            self.extra.push(Zeroable::zeroed());
+            self.links.push(fresh);
+        }
+        self.links[chunk] = fresh;
+        Some(chunk as u32)
     }
 
     /// When a group's oldest particle was born.

@@ -1,6 +1,7 @@
 //! The service that holds every effect.
 
 mod budget;
+mod effects;
 mod hand;
 mod inspect;
 
@@ -8,7 +9,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use feel::{Clock, Error, Player, Service, Slot, Vec2, excerpt, suggestion};
+use feel::{Clock, Error, Handle, Player, Service, Slot, Vec2, excerpt, suggestion};
 use feel_render::draw::{Canvas, Draw, DrawList, View, add_source};
 use feel_render::visuals::leave_decal;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -21,11 +22,12 @@ pub use inspect::ParticleState;
 use crate::design::Design;
 use crate::effect::{Easel, Effect, Setting, Shared};
 use crate::{Collider, WhenFull};
+use effects::{EffectId, Effects, Entry};
 use hand::Hand;
 
 new_key_type! {
-    /// Names an effect.
-    pub struct EffectId;
+    /// Names a leaf's request for an effect to run.
+    pub struct RequestId;
 }
 
 /// Which effect a request goes to: the design's key, the owner and the clock.
@@ -34,10 +36,12 @@ type InstanceKey = (u64, Slot, Clock);
 /// All the particles of a [`Player`], with their budget and what they collide with.
 pub struct Particles {
     shared: Shared,
-    effects: SlotMap<EffectId, Entry>,
+    effects: Effects,
     /// Oldest first, which is the order of drawing.
     order: VecDeque<EffectId>,
     instances: FxHashMap<InstanceKey, EffectId>,
+    /// What the leaves of playbacks have asked for.
+    requests: SlotMap<RequestId, (Handle, EffectId)>,
     hands: SlotMap<EmitterId, Hand>,
     hands_made: u64,
     /// Groups by the age of their oldest particle, as bits. It is filled when the budget overflows.
@@ -45,11 +49,6 @@ pub struct Particles {
     /// The last of the player's updates that it has been through.
     update: u64,
     easel: Easel,
-}
-
-struct Entry {
-    effect: Effect,
-    key: Option<InstanceKey>,
 }
 
 /// When something is asked for.
@@ -74,7 +73,8 @@ impl Particles {
     fn new(budget: ParticleBudget, update: u64) -> Self {
         Self {
             shared: Shared::new(budget),
-            effects: SlotMap::with_capacity_and_key(budget.effects),
+            effects: Effects::new(budget.effects),
+            requests: SlotMap::with_capacity_and_key(budget.effects),
             order: VecDeque::with_capacity(budget.effects),
             // A table that is at most half full clears its tombstones without growing.
             instances: FxHashMap::with_capacity_and_hasher(2 * budget.effects, FxBuildHasher),
@@ -99,7 +99,8 @@ impl Particles {
         (self.shared.collider, self.shared.view, self.shared.counts) =
             (old.collider, old.view, old.counts);
         let more = budget.effects.saturating_sub(self.effects.len());
-        self.effects.reserve(more);
+        self.effects.grow_to(budget.effects);
+        self.requests.reserve(more);
         self.order.reserve(more);
         self.instances.reserve(2 * more);
         self.by_age = BinaryHeap::with_capacity(budget.chunks());
@@ -123,7 +124,7 @@ impl Particles {
 
     /// What is live, and the running totals.
     pub fn counts(&self) -> ParticleCounts {
-        let requests = || self.effects.values().map(|entry| entry.effect.source.requests as usize);
+        let requests = || self.effects.iter().map(|(_, effect)| effect.source.requests as usize);
         ParticleCounts {
             alive: self.shared.store.live,
             capacity: self.shared.budget.particles,
@@ -141,7 +142,7 @@ impl Particles {
 
     /// Removes every live particle. Running emitters go on.
     pub fn clear(&mut self) {
-        self.effects.values_mut().for_each(|entry| entry.effect.clear(&mut self.shared.store));
+        self.effects.iter_mut().for_each(|effect| effect.clear(&mut self.shared.store));
         self.retain(|effect| effect.source.is_wanted());
     }
 
@@ -191,12 +192,7 @@ impl Particles {
             self.discard(oldest);
         }
         let first_step = self.left_of_update(moment);
-        let id = self.effects.insert(Entry {
-            effect: Effect::new(design.clone(), setting, seed, first_step),
-            key: None,
-        });
-        // Filled in place, since it is large.
-        self.effects[id].effect.groups.resize(design.types.len(), crate::store::Group::EMPTY);
+        let id = self.effects.insert(Effect::new(design.clone(), setting, seed, first_step));
         self.order.push_back(id);
         Some(id)
     }
@@ -251,14 +247,36 @@ impl Particles {
         Some(self.left_of_update(moment).map_or(0.0, |late| step - late))
     }
 
-    pub(crate) fn request(&mut self, id: EffectId, moment: &Moment) {
+    /// Runs an effect for a playback, except while that is paused.
+    pub(crate) fn add_request(&mut self, by: Handle, id: EffectId, moment: &Moment) -> RequestId {
+        self.request(id, moment);
+        self.requests.insert((by, id))
+    }
+
+    pub(crate) fn drop_request(&mut self, request: RequestId, moment: &Moment) {
+        if let Some((_, id)) = self.requests.remove(request) {
+            self.release(id, moment);
+        }
+    }
+
+    fn count_paused_requests(&mut self, player: &Player) {
+        for &(by, id) in self.requests.values() {
+            if player.inspect(by).is_some_and(|playback| playback.paused || playback.speed == 0.0)
+                && let Some(entry) = self.effects.get_mut(id)
+            {
+                entry.effect.source.paused += 1;
+            }
+        }
+    }
+
+    fn request(&mut self, id: EffectId, moment: &Moment) {
         if let Some(after) = self.offset_in_step(id, moment) {
             self.effects[id].effect.request(&mut self.shared, after);
             self.keep_to_budget();
         }
     }
 
-    pub(crate) fn release(&mut self, id: EffectId, moment: &Moment) {
+    fn release(&mut self, id: EffectId, moment: &Moment) {
         if let Some(after) = self.offset_in_step(id, moment) {
             self.effects[id].effect.release(after);
         }
@@ -280,7 +298,7 @@ impl Particles {
         };
         while store.live > budget.particles {
             let Some((_, id, kind)) = self.by_age.pop() else {
-                for (id, Entry { effect, .. }) in &self.effects {
+                for (id, effect) in self.effects.iter() {
                     let aged = |kind| Some((age_of(effect, kind, store)?, id, kind));
                     self.by_age.extend((0..effect.groups.len()).filter_map(aged));
                 }
@@ -360,6 +378,7 @@ impl Service for Particles {
         }
         self.look_through(Canvas::of(player).view);
         self.tend_hands(player);
+        self.count_paused_requests(player);
         self.by_age.clear();
         let mut order = std::mem::take(&mut self.order);
         order.retain(|id| self.step(*id, player) || self.discard(*id));
@@ -374,7 +393,7 @@ impl Service for Particles {
 
     fn clear_level(&mut self, _: &mut Player) {
         self.retain(|effect| effect.setting.clock == Clock::Ui);
-        self.hands.retain(|_, hand| self.effects.contains_key(hand.effect));
+        self.hands.retain(|_, hand| self.effects.get(hand.effect).is_some());
     }
 }
 
@@ -386,7 +405,7 @@ impl Draw for Particles {
         let (space, before) = (player.space(), self.shared.view);
         self.look_through(canvas.view);
         if self.shared.view != before {
-            self.effects.values_mut().for_each(|entry| entry.effect.follow_view(&mut self.shared));
+            self.effects.iter_mut().for_each(|effect| effect.follow_view(&mut self.shared));
         }
         self.easel.begin();
         let snap = space.snap.then_some(space.units_per_pixel);

@@ -19,15 +19,22 @@ impl Placement {
     /// The corners with `pose` applied: top left, top right, bottom right, bottom left on screen.
     #[inline(always)]
     pub fn corners(&self, pose: &Pose, space: &Space) -> [Vec2; 4] {
+        self.corners_with_margin(pose, space, Vec2::ZERO)
+    }
+
+    /// As [`corners`](Self::corners), with each side moved out by a share of the size.
+    #[inline(always)]
+    pub(crate) fn corners_with_margin(&self, pose: &Pose, space: &Space, share: Vec2) -> [Vec2; 4] {
         let extent = space.orient(self.size);
-        let top_left = -self.pivot * extent;
+        let (top_left, margin) = (-self.pivot * extent, share * extent);
         let mut centre = self.position;
         if space.snap {
             // The corner goes on the pixel grid and not the pivot, which is between pixels at odd sizes.
             centre = space.snapped(centre + top_left) - top_left;
         }
         centre += pose.offset;
-        let (from, to) = (top_left * pose.scale, (top_left + extent) * pose.scale);
+        let (from, to) =
+            ((top_left - margin) * pose.scale, (top_left + extent + margin) * pose.scale);
         let [a, b, c, d] = [from, vec2(to.x, from.y), to, vec2(from.x, to.y)];
         let angle = self.rotation + pose.rotation;
         if angle == 0.0 {

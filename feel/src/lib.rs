@@ -45,6 +45,7 @@ mod registry;
 mod space;
 mod target;
 mod trigger;
+mod vacancies;
 
 pub use glam::{Vec2, vec2};
 
@@ -70,3 +71,4 @@ pub use space::Space;
 pub use target::{Role, Target};
 pub use time::Clock;
 pub use trigger::{Number, Play, Trigger, at, on};
+pub use vacancies::Vacancies;

@@ -248,6 +248,7 @@ impl Time {
     }
 
     /// Time that passed on `clock` in the last update, for cues owned by `target`.
+    #[inline]
     pub fn dt_on(&self, clock: Clock, target: impl Into<Target>) -> f64 {
         self.singled_out.get(&target.into()).unwrap_or(&self.world).step(clock)
     }

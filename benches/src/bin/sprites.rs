@@ -88,10 +88,12 @@ fn compare(name: &str, effects: &[Node], count: usize, between: Between, explici
         positions: (0..count).map(place).collect(),
         between,
     };
+    let source = name.contains("source").then_some(Rect::new(0.0, 0.0, 64.0, 48.0));
     let mut plain = || {
         scene.cost(|| {
             scene.draw(|_, at| {
-                draw_texture_ex(&scene.texture, at.x - 32.0, at.y - 32.0, WHITE, Default::default())
+                let params = DrawTextureParams { source, ..Default::default() };
+                draw_texture_ex(&scene.texture, at.x - 32.0, at.y - 32.0, WHITE, params)
             });
             set_default_camera();
         })
@@ -99,7 +101,15 @@ fn compare(name: &str, effects: &[Node], count: usize, between: Between, explici
     let mut ours = || {
         scene.cost(|| {
             let draw = |kit: &mut Kit| {
-                scene.draw(|target, at| kit.draw_sprite(target, &scene.texture, at))
+                scene.draw(|target, at| match source {
+                    None => kit.draw_sprite(target, &scene.texture, at),
+                    source => kit.draw_sprite_ex(
+                        target,
+                        &scene.texture,
+                        at,
+                        SpriteParams { source, ..Default::default() },
+                    ),
+                })
             };
             kit.begin();
             if explicit {
@@ -143,6 +153,7 @@ fn time() {
         compare("mixed", &mixed, count, Between::Nothing, false);
     }
     compare("mixed, named by keys", &mixed, 2000, Between::Nothing, false);
+    compare("mixed, with a source rectangle", &mixed, 2000, Between::Nothing, false);
     compare("explicit batch", &mixed, 2000, Between::Nothing, true);
     compare("y-sorted, bars from the atlas", &mixed, 2000, Between::AtlasParts, false);
     compare("y-sorted, bars as shapes", &mixed, 2000, Between::Shapes, false);

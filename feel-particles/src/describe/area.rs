@@ -20,6 +20,13 @@ pub enum Area {
     Box(Vec2),
 }
 
+impl Area {
+    /// A [`Ring`](Self::Ring) of one radius, or a band such as `90.0..=110.0`.
+    pub fn ring<M>(radii: impl IntoField<Interval, M>) -> Self {
+        Self::Ring(radii.into_field())
+    }
+}
+
 impl Field for Area {
     fn kind() -> Kind {
         let tag = |name, kind| Kind::Tagged(name, Box::new(kind));

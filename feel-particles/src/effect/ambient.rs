@@ -79,7 +79,8 @@ impl Effect {
     /// How many particles an ambient effect keeps while it runs.
     #[inline]
     fn population(&self) -> Option<u32> {
-        Some((self.design.ambient.as_ref()?.count as f32 * self.flow() + 0.5) as u32)
+        let count = self.design.ambient.as_ref()?.count as f32;
+        Some(if self.source.is_paused() { 0 } else { (count * self.flow() + 0.5) as u32 })
     }
 
     /// Keeps a running ambient effect full, and ends a stopped one.

@@ -112,7 +112,8 @@ impl Effect {
             let count = group.live as usize;
             list.write_quads(species.layer, pictures[0].texture, count + LANES, |out| {
                 match brush.is_plain {
-                    true => brush.paint_plain(store, group, out),
+                    true if species.align => brush.paint_plain::<true>(store, group, out),
+                    true => brush.paint_plain::<false>(store, group, out),
                     false => {
                         _ = store.chunks(group).fold(0, |written, (chunk, live)| {
                             written + brush.paint(store, chunk, live, sheet, &mut out[written..])
@@ -196,7 +197,7 @@ impl Brush<'_> {
 
     /// Writes a whole group in one pass.
     #[inline(always)]
-    fn paint_plain(&self, store: &Store, group: &Group, out: &mut [Quad]) {
+    fn paint_plain<const ALIGNED: bool>(&self, store: &Store, group: &Group, out: &mut [Quad]) {
         let Picture { frame, shape, .. } = self.pictures[0];
         let (reach, shift) =
             (self.drift.span.reach, self.drift.push[0] + Vectors::all(self.anchor));
@@ -208,13 +209,14 @@ impl Brush<'_> {
                 let (motion, traits) = (&motion[block % BLOCKS], &traits[block % BLOCKS]);
                 let age = time - motion.born;
                 let (scale, color) = look_up(looks, age * motion.pace);
-                let columns = Columns {
-                    center: motion.position + motion.velocity * reach + shift,
-                    size: shape * (traits.size * scale),
-                    rotation: traits.rotation + traits.spin * age,
-                    color,
-                    frames: [[frame; 2]; 2],
-                };
+                let mut center = motion.position + motion.velocity * reach + shift;
+                let mut size = shape * (traits.size * scale);
+                let mut rotation = traits.rotation + traits.spin * age;
+                if ALIGNED {
+                    let velocity = self.drift.carry(*motion).velocity;
+                    self.align(velocity, age, &mut center, &mut size.x, &mut rotation);
+                }
+                let columns = Columns { center, size, rotation, color, frames: [[frame; 2]; 2] };
                 written += columns.write(live >> (block * LANES), &mut out[written..]);
             }
         }
@@ -301,11 +303,8 @@ impl Brush<'_> {
                 if given.height.is_some() {
                     velocity.y -= extra[block].rise * down;
                 }
-                sheet.rotation[block] += angle(velocity);
-                // It grows backwards, and no further than the particle has come.
-                let streak = velocity * sheet.age[block].fast_min(all(species.stretch));
-                sheet.size[block].x += streak.length();
-                sheet.center[block] = sheet.center[block] - streak * all(0.5);
+                let (center, length) = (&mut sheet.center[block], &mut sheet.size[block].x);
+                self.align(velocity, sheet.age[block], center, length, &mut sheet.rotation[block]);
             }
         }
         if matches!(given.mode, ParticleMode::Axis | ParticleMode::Floor) {
@@ -335,6 +334,24 @@ impl Brush<'_> {
                 (center.y, size.y) = snapped(center.y, size.y, pixel);
             }
         }
+    }
+
+    /// Turns quads along their velocities, and stretches them backwards, though no further than
+    /// their particles have come.
+    #[inline(always)]
+    fn align(
+        &self,
+        velocity: Vectors,
+        age: f32x4,
+        center: &mut Vectors,
+        length: &mut f32x4,
+        rotation: &mut f32x4,
+    ) {
+        let Species { stretch, head_start, .. } = *self.species;
+        let streak = velocity * (age + all(head_start)).fast_min(all(stretch));
+        *rotation += angle(velocity);
+        *length += streak.length();
+        *center = *center - streak * all(0.5);
     }
 
     /// Adds the sways and the orbit.

@@ -14,6 +14,8 @@ const WARM_UP_STEP: f32 = 0.25;
 pub struct Source {
     /// Leaves and hand-run emitters that want it to run.
     pub requests: u32,
+    /// Those of them whose playbacks are paused in the step at hand.
+    pub paused: u32,
     /// Hand-run emitters that keep it, running or not.
     pub holders: u32,
     /// Multiplies the rate.
@@ -36,6 +38,7 @@ impl Source {
         let mut rng = Rng::new(seed);
         Self {
             requests: 0,
+            paused: 0,
             holders: 0,
             flow: 1.0,
             running: false,
@@ -54,6 +57,12 @@ impl Source {
     /// Whether anything but its particles keeps the effect.
     pub fn is_wanted(&self) -> bool {
         self.requests > 0 || self.holders > 0 || !self.switches.is_empty()
+    }
+
+    /// Whether all that want it to run are paused.
+    #[inline]
+    pub(super) fn is_paused(&self) -> bool {
+        self.paused >= self.requests.max(1)
     }
 
     /// Takes the numbers of `count` particles, and gives the first.
@@ -129,7 +138,11 @@ impl Effect {
         for index in 0..=self.source.switches.len() {
             let switch = self.source.switches.get(index).map(|moment| moment.clamp(from, self.now));
             let until = switch.unwrap_or(self.now);
-            if self.source.running && until > from && self.design.ambient.is_none() {
+            if self.source.running
+                && until > from
+                && self.design.ambient.is_none()
+                && !self.source.is_paused()
+            {
                 self.stream(shared, self.now - start, [self.now - from, self.now - until]);
             }
             if switch.is_some() {

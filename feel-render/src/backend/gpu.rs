@@ -28,7 +28,7 @@ pub struct GpuCounts {
 
 /// Lends out macroquad's GL state. `work` must call nothing of macroquad's but what it is given.
 #[allow(unsafe_code)]
-#[inline]
+#[inline(always)]
 pub fn with_gl<R>(work: impl FnOnce(&mut InternalGlContext) -> R) -> R {
     // SAFETY: the references do not outlive `work`, which takes no other one to the same state.
     work(&mut unsafe { get_internal_gl() })
@@ -37,6 +37,12 @@ pub fn with_gl<R>(work: impl FnOnce(&mut InternalGlContext) -> R) -> R {
 /// Draws what macroquad has queued, so that a raw draw goes over it.
 pub fn flush() {
     with_gl(|gl| gl.flush());
+}
+
+/// The window's size in physical pixels, and in logical ones. A minimised one counts as a pixel.
+pub fn window_sizes() -> (Vec2, Vec2) {
+    let pixels = Vec2::from(mq::window::screen_size()).max(Vec2::ONE);
+    (pixels, pixels / mq::window::dpi_scale())
 }
 
 /// A rectangle of a framebuffer, and how the world maps onto it.
@@ -57,9 +63,10 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn of(camera: &Camera2D) -> Self {
+    /// Where `camera` draws, in a window of `pixels`.
+    pub fn of(camera: &Camera2D, pixels: Vec2) -> Self {
         let target = camera.render_target.as_ref();
-        let whole = target.map_or_else(|| mq::window::screen_size().into(), |it| it.texture.size());
+        let whole = target.map_or(pixels, |it| it.texture.size());
         let (corner, size) = rectangle(camera.viewport, whole);
         let pass = target.map(|target| target.render_pass.raw_miniquad_id());
         Self {
@@ -70,6 +77,14 @@ impl Surface {
             whole,
             rows_from_top: pass.is_some(),
         }
+    }
+
+    /// All of a framebuffer of `size`, as `units` across and down from its top left.
+    pub fn whole(pass: Option<mq::RenderPass>, size: Vec2, units: Vec2) -> Self {
+        let down = vec2(1.0, if pass.is_some() { 1.0 } else { -1.0 });
+        let to_clip =
+            Affine2::from_mat2_translation(Mat2::from_diagonal(2.0 * down / units), -down);
+        Self { pass, corner: Vec2::ZERO, size, to_clip, whole: size, rows_from_top: pass.is_some() }
     }
 
     /// Where macroquad's own drawing goes now.

@@ -4,7 +4,7 @@ use feel::{Player, Target};
 use macroquad::prelude::*;
 
 use super::Painter;
-use super::gpu::{Surface, with_gl};
+use super::gpu::{Surface, window_sizes, with_gl};
 use super::layers::space_of;
 use super::painter::Stage;
 use super::passes::Host;
@@ -145,7 +145,7 @@ impl Painter {
         let stage = &mut self.stage;
         if !stage.is_in_frame && stage.depth == 0 {
             stage.surface = Surface::current();
-            stage.targets.fit(stage.surface.whole, &mut stage.gpu.counts);
+            stage.targets.fit(window_sizes().0, stage.surface.whole, &mut stage.gpu.counts);
         }
         stage.surface
     }

@@ -1,18 +1,19 @@
 //! A frame, from its camera to its last layer.
 
-use feel::{Error, Player, Slot, Space, Target};
+use feel::{Error, Player, Pose, Slot, Target};
 use macroquad::prelude::*;
 
+use super::SpriteParams;
 use super::geometry::GeometryRenderer;
-use super::gpu::{Gpu, GpuCounts, Surface};
+use super::gpu::{Gpu, GpuCounts, Surface, window_sizes};
 use super::hosts::Body;
 use super::layers::Progress;
 use super::lighting::Lighting;
 use super::passes::{Job, Programs};
-use super::sprites::{SpriteRenderer, dress};
+use super::sprites::{Corners, Dress, SpriteRenderer};
 use super::targets::{Sheet, Targets};
 use super::textures::Textures;
-use super::{SpriteParams, screen_camera};
+use crate::Placement;
 use crate::draw::{Canvas, DrawList, Image, LastSprite, Layer, bytes_of};
 use crate::filters::{Pass, Shader, Style, watch_layers};
 
@@ -50,13 +51,13 @@ impl Painter {
     /// Compiles every shader, and makes every render target.
     pub fn new() -> Result<Self, Error> {
         let mut gpu = Gpu::new()?;
-        let surface = window_surface(None);
+        let surface = window_surface();
         let lighting = Lighting::new(&mut gpu)?;
         let stage = Stage {
             geometry: GeometryRenderer::new(&mut gpu)?,
             sprites: SpriteRenderer::new(&mut gpu)?,
             programs: Programs::new(&mut gpu)?,
-            targets: Targets::new(Vec2::ONE, &mut gpu.counts),
+            targets: Targets::new(surface.whole, Vec2::ONE, &mut gpu.counts),
             textures: Textures::new(),
             gpu,
             surface,
@@ -92,17 +93,18 @@ impl Painter {
     /// Sets `camera`, and gathers what the player's pools show.
     pub fn begin_frame(&mut self, player: &mut Player, camera: &Camera2D) {
         let stage = &mut self.stage;
-        stage.flush();
+        stage.flush_for_camera();
         set_camera(camera);
-        (self.world, self.hud) =
-            (Surface::of(camera), window_surface(camera.render_target.clone()));
+        let (pixels, logical) = window_sizes();
+        self.world = Surface::of(camera, pixels);
+        self.hud = Surface::whole(self.world.pass, self.world.whole, logical);
         (stage.surface, stage.is_in_frame) = (self.world, true);
         let size = self.world.whole;
         stage.scene = camera
             .render_target
             .as_ref()
             .map(|it| Sheet { texture: it.texture.raw_miniquad_id(), size });
-        stage.targets.fit(size, &mut stage.gpu.counts);
+        stage.targets.fit(pixels, size, &mut stage.gpu.counts);
         if stage.textures.age() {
             self.list.retain_textures(|id| stage.textures.has(id));
         }
@@ -130,10 +132,10 @@ impl Painter {
                 "some filters were not drawn: a host shows 16, hosts nest two deep, and a frame has 64 warps".into()
             });
         }
-        self.stage.flush();
+        self.stage.flush_for_camera();
         self.stage.sprites.put_away();
         set_default_camera();
-        self.hud = window_surface(None);
+        self.hud = window_surface();
         (self.stage.surface, self.stage.is_in_frame, self.progress.waiting) =
             (self.hud, false, false);
     }
@@ -147,6 +149,7 @@ impl Painter {
     }
 
     /// Draws a sprite with its pivot at `position`. A target with no `slot` has a neutral pose.
+    #[inline(always)]
     pub fn draw_sprite(
         &mut self,
         player: &mut Player,
@@ -200,49 +203,54 @@ impl Painter {
         }
         let [red, green, blue, alpha] = sprite.color.0;
         let color = bytes_of([red, green, blue, alpha * pose.opacity], 0.0);
-        let ([from, to], points) = (sprite.uv, sprite.placement.corners(&pose, &space));
-        let corner = |index: usize, uv| Vertex {
-            position: points[index].extend(0.0),
-            uv,
-            color,
-            normal: Vec4::ZERO,
-        };
-        let mut corners = [
-            corner(0, from),
-            corner(1, vec2(to.x, from.y)),
-            corner(2, to),
-            corner(3, vec2(from.x, to.y)),
-        ];
-
-        let Some((slot, style)) = slot.zip(Style::of(player, target)) else {
-            return self.stage.queue(texture, &corners, false);
-        };
-        let span = (to - from) * size;
-        let width = sprite.placement.size.x;
-        let fitting = if style.has_settings() {
-            let scale = vec2(space.unit() * player.size(target), width);
-            Some(self.stage.fit(player, slot, &style, [span, size, scale]))
-        } else {
-            None
-        };
-        dress(&mut corners, &style, fitting);
-        if style.has_others {
-            let texels = fitting.map_or(0.0, |fitting| fitting.margin(&style));
-            let margin = texels * (width / span.x).abs() * pose.scale.max_element();
-            let body = Body { corners: points, margin, styled: true };
-            let diversion = self.divert_body(player, target, &body, 1.0);
-            self.stage.queue(texture, &corners, true);
-            self.resume(diversion);
-        } else {
-            self.stage.queue(texture, &corners, true);
+        let style = Style::of(player, target);
+        let mut dress = Dress::default();
+        if let Some((slot, style)) = slot.zip(style) {
+            let mut fitting = None;
+            if style.has_settings() {
+                let scale = vec2(space.unit() * player.size(target), sprite.placement.size.x);
+                let span = (sprite.uv[1] - sprite.uv[0]) * size;
+                fitting = Some(self.stage.fit(player, slot, style.source, [span, size, scale]));
+            }
+            dress = Dress::of(&style, fitting);
         }
+        let points = sprite.placement.corners_with_margin(&pose, &space, dress.margin);
+        let corners = dress.corners(points, sprite.uv, color);
+        if style.is_some_and(|style| style.has_others) {
+            self.draw_with_passes(
+                player,
+                target,
+                (sprite.placement, pose, dress.margin),
+                texture,
+                &corners,
+            );
+        } else {
+            self.stage.queue(texture, &corners, style.is_some());
+        }
+    }
+
+    #[inline(never)]
+    fn draw_with_passes(
+        &mut self,
+        player: &Player,
+        target: Target,
+        (placement, pose, margin): (Placement, Pose, Vec2),
+        texture: miniquad::TextureId,
+        corners: &Corners,
+    ) {
+        let margin = (margin * placement.size * pose.scale).abs().max_element();
+        let body =
+            Body { corners: placement.corners(&pose, &player.space()), margin, styled: true };
+        let diversion = self.divert_body(player, target, &body, 1.0);
+        self.stage.queue(texture, corners, true);
+        self.resume(diversion);
     }
 }
 
-/// The whole window in its own logical pixels, or `render_target` standing in for it.
-fn window_surface(render_target: Option<RenderTarget>) -> Surface {
-    let camera = screen_camera(vec2(screen_width(), screen_height()), &Space::PIXELS);
-    Surface::of(&Camera2D { render_target, ..camera })
+/// The whole window in its own logical pixels.
+fn window_surface() -> Surface {
+    let (pixels, logical) = window_sizes();
+    Surface::whole(None, pixels, logical)
 }
 
 impl Drop for Painter {

@@ -29,6 +29,7 @@ pub struct SpriteParams {
 }
 
 impl Default for SpriteParams {
+    #[inline]
     fn default() -> Self {
         Self {
             source: None,

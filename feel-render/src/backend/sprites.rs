@@ -3,8 +3,6 @@
 //! They go through macroquad's batcher, so that they keep their order with the game's own draws. A
 //! uniform for each would end the batch, so levels ride in the vertices and settings in a texture.
 
-use std::hash::BuildHasher;
-
 use feel::{Error, Player, Problem, Slot};
 use macroquad::miniquad::{
     self as mq,
@@ -12,7 +10,8 @@ use macroquad::miniquad::{
     VertexStep,
 };
 use macroquad::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
+use wide::f32x4;
 
 use super::gpu::{
     Blending, Call, Gpu, MOST_QUADS, Paint, Program, ProgramSource, Shapes, Surface, flush,
@@ -36,73 +35,92 @@ type Row = (StyleRow, [u16; 2]);
 /// What has been worked out from a sprite's [`StyleSettings`], and holds from frame to frame.
 #[derive(Clone, Copy, Default)]
 pub struct Fitting {
-    /// A hash of all that it was worked out from.
-    key: u64,
+    /// What it was worked out from: the style's source, and the sprite's [`Measures`].
+    source: u64,
+    measures: [u64; 3],
     row: f32,
     outline_width: f32,
     glow_distance: f32,
-    /// The sprite's whole texels across and down, negative where it is flipped.
-    span: Vec2,
+    /// 1,024 times the sprite's whole texels across and down, and -1 where it is flipped.
+    extent: Vec2,
+    sign: Vec2,
     /// The share of it that one texel is.
     texel: Vec2,
 }
 
-impl Fitting {
-    /// The whole texels that `style` spreads beyond the sprite.
-    #[inline(always)]
-    pub fn margin(&self, style: &Style) -> f32 {
-        let outline = self.outline_width * style.outline;
-        let reach = if outline > self.glow_distance { outline } else { self.glow_distance };
-        rounded(if reach < 1021.0 { reach + 1.5 } else { 1023.0 })
-    }
-}
+/// A sprite's texels, its texture's, and the world units in an authored pixel and in its width.
+pub type Measures = [Vec2; 3];
 
-/// The nearest whole number to a small `number`. `f32::round` is a library call on x86-64.
-#[inline(always)]
-fn rounded(number: f32) -> f32 {
-    const NO_FRACTION: f32 = 12_582_912.0;
-    (number + NO_FRACTION) - NO_FRACTION
-}
-
-/// Three numbers from 0 to 255 in one float.
-#[inline(always)]
-fn packed(high: f32, middle: f32, low: f32) -> f32 {
-    rounded(high) * 65536.0 + rounded(middle) * 256.0 + rounded(low)
-}
-
-/// Packs `style` into `corners`, and moves them out to make room for it.
+/// A style as a sprite's vertices carry it.
 ///
 /// The normal's x is the flash's colour, and its y the flash's strength and the row. Its z and w are
 /// the texels to the opposite corner, with the dissolve and the margin in their low ten bits. The
 /// position's z holds the other levels.
+#[derive(Clone, Copy, Default)]
+pub struct Dress {
+    /// The top left corner's.
+    normal: f32x4,
+    levels: f32,
+    /// The share of the sprite by which the style spreads beyond each side.
+    pub margin: Vec2,
+}
+
+/// The nearest whole numbers to small `numbers`. `round` is a library call on x86-64.
 #[inline(always)]
-pub fn dress(corners: &mut Corners, style: &Style, fitting: Option<Fitting>) {
-    let [red, green, blue, strength] = style.flash;
-    let (mut color, mut rest) = (0.0, 0.0);
-    if strength > 1e-3 {
-        let straight = 255.0 / strength;
-        color = packed(red * straight, green * straight, blue * straight);
-        rest = rounded(strength * 255.0) * 65536.0;
+fn rounded(numbers: f32x4) -> [f32; 4] {
+    const NO_FRACTION: f32 = 12_582_912.0;
+    ((numbers + NO_FRACTION) - NO_FRACTION).to_array()
+}
+
+/// Three whole numbers from 0 to 255 in one float.
+#[inline(always)]
+fn packed(high: f32, middle: f32, low: f32) -> f32 {
+    high * 65536.0 + (middle * 256.0 + low)
+}
+
+impl Dress {
+    #[inline(always)]
+    pub fn of(style: &Style, fitting: Option<&Fitting>) -> Self {
+        let (mut color, mut rest, strength) = (0.0, 0.0, style.flash[3]);
+        if strength > 1e-3 {
+            let straight =
+                f32x4::from(style.flash) / f32x4::from([strength, strength, strength, 1.0]);
+            let [red, green, blue, strength] = rounded(straight * 255.0);
+            (color, rest) = (packed(red, green, blue), strength * 65536.0);
+        }
+        let Some(fitting) = fitting else {
+            return Self { normal: [color, rest, 0.0, 0.0].into(), ..Self::default() };
+        };
+        let levels = f32x4::from([style.outline, style.glow, style.colorize, style.dissolve]);
+        let [outline, glow, colorize, dissolve] =
+            rounded(levels * f32x4::from([64.0, 64.0, 255.0, 1023.0]));
+        let width = fitting.outline_width * style.outline;
+        let reach = if width > fitting.glow_distance { width } else { fitting.glow_distance };
+        let [margin, ..] = rounded(f32x4::splat(if reach < 1021.5 { reach } else { 1021.5 } + 1.5));
+        let inward = (fitting.extent + vec2(dissolve, margin)) * fitting.sign;
+        Self {
+            normal: [color, rest + fitting.row, inward.x, inward.y].into(),
+            levels: packed(outline, glow, colorize),
+            margin: fitting.texel * margin,
+        }
     }
-    let Some(fitting) = fitting else {
-        return corners.iter_mut().for_each(|corner| corner.normal = vec4(color, rest, 0.0, 0.0));
-    };
-    let levels = packed(style.outline * 64.0, style.glow * 64.0, style.colorize * 255.0);
-    let (extent, margin) = (fitting.span.abs(), fitting.margin(style));
-    let inward =
-        (extent * 1024.0 + vec2(rounded(style.dissolve * 1023.0), margin)).copysign(fitting.span);
-    let across =
-        (corners[1].position - corners[0].position).truncate() * (margin * fitting.texel.x);
-    let down = (corners[3].position - corners[0].position).truncate() * (margin * fitting.texel.y);
-    let mut spread = |index: usize, x: f32, y: f32| {
-        let corner = &mut corners[index];
-        corner.position = (corner.position.truncate() - across * x - down * y).extend(levels);
-        corner.normal = vec4(color, rest + fitting.row, inward.x * x, inward.y * y);
-    };
-    spread(0, 1.0, 1.0);
-    spread(1, -1.0, 1.0);
-    spread(2, -1.0, -1.0);
-    spread(3, 1.0, -1.0);
+
+    /// The vertices at `points` of the part `uv` of a texture.
+    #[inline(always)]
+    pub fn corners(&self, points: [Vec2; 4], [from, to]: [Vec2; 2], color: [u8; 4]) -> Corners {
+        let corner = |index: usize, uv, x: f32, y: f32| Vertex {
+            position: points[index].extend(self.levels),
+            uv,
+            color,
+            normal: (self.normal * f32x4::from([1.0, 1.0, x, y])).to_array().into(),
+        };
+        [
+            corner(0, from, 1.0, 1.0),
+            corner(1, vec2(to.x, from.y), -1.0, 1.0),
+            corner(2, to, -1.0, -1.0),
+            corner(3, vec2(from.x, to.y), 1.0, -1.0),
+        ]
+    }
 }
 
 pub struct SpriteRenderer {
@@ -223,6 +241,17 @@ impl Stage {
     /// Draws all that is queued: macroquad's batches, then the explicit one.
     pub fn flush(&mut self) {
         flush();
+        self.flush_batch();
+    }
+
+    /// As [`flush`](Self::flush), ahead of a change of camera, which does macroquad's part itself.
+    pub fn flush_for_camera(&mut self) {
+        if self.sprites.batch_texture.is_some() {
+            self.flush();
+        }
+    }
+
+    fn flush_batch(&mut self) {
         if self.sprites.batch_texture.is_some() {
             let surface =
                 if self.is_in_frame || self.depth > 0 { self.surface } else { Surface::current() };
@@ -230,44 +259,50 @@ impl Stage {
         }
     }
 
-    /// The fitting of `slot`'s sprite, which is `span` texels of a texture of `size`. `scale` is the
-    /// world units in an authored pixel, and in the sprite's width.
+    /// The fitting of `slot`'s sprite.
     #[inline(always)]
     pub fn fit(
         &mut self,
         player: &Player,
         slot: Slot,
-        style: &Style,
-        [span, size, scale]: [Vec2; 3],
-    ) -> Fitting {
-        let bits = |pair: Vec2| u64::from(pair.x.to_bits()) | u64::from(pair.y.to_bits()) << 32;
-        let key = FxBuildHasher.hash_one((style.source, bits(span), bits(size), bits(scale)));
-        match self.sprites.fittings.get(slot.index()) {
-            Some(fitting) if fitting.key == key => *fitting,
-            _ => {
-                let texels = (scale.x * span.x / scale.y).abs();
-                self.refit(slot, key, [span, size], &StyleSettings::of(player, slot.into(), texels))
-            }
+        source: u64,
+        measures: Measures,
+    ) -> &Fitting {
+        let [a, b, c]: [u64; 3] = bytemuck::cast(measures);
+        let fits = |it: &Fitting| {
+            (it.source ^ source)
+                | (it.measures[0] ^ a)
+                | (it.measures[1] ^ b)
+                | (it.measures[2] ^ c)
+                == 0
+        };
+        if !self.sprites.fittings.get(slot.index()).is_some_and(fits) {
+            self.refit(player, slot, source, measures);
         }
+        &self.sprites.fittings[slot.index()]
     }
 
+    #[cold]
     #[inline(never)]
-    fn refit(
-        &mut self,
-        slot: Slot,
-        key: u64,
-        [span, size]: [Vec2; 2],
-        settings: &StyleSettings,
-    ) -> Fitting {
-        let StyleSettings { row, outline_width, glow_distance } = *settings;
+    fn refit(&mut self, player: &Player, slot: Slot, source: u64, measures: Measures) {
+        let [span, size, scale] = measures;
+        let StyleSettings { row, outline_width, glow_distance } =
+            StyleSettings::of(player, slot.into(), (scale.x * span.x / scale.y).abs());
         let row = (row, [size.x as u16, size.y as u16]);
         let row = self.sprites.rows.get(&row).copied().unwrap_or_else(|| self.add_row(row)).into();
-        let span = span.abs().round().clamp(Vec2::ONE, Vec2::splat(16_383.0)).copysign(span);
+        let texels = span.abs().round().clamp(Vec2::ONE, Vec2::splat(16_383.0));
         let fittings = &mut self.sprites.fittings;
         fittings.resize(fittings.len().max(slot.index() + 1), Fitting::default());
-        fittings[slot.index()] =
-            Fitting { key, row, outline_width, glow_distance, span, texel: span.abs().recip() };
-        fittings[slot.index()]
+        fittings[slot.index()] = Fitting {
+            source,
+            measures: bytemuck::cast(measures),
+            row,
+            outline_width,
+            glow_distance,
+            extent: texels * 1024.0,
+            sign: Vec2::ONE.copysign(span),
+            texel: texels.recip(),
+        };
     }
 
     /// Queues a sprite. `is_styled` says whether it has been dressed.

@@ -33,9 +33,8 @@ pub struct Targets {
 }
 
 impl Targets {
-    /// Targets as large as the window, and at least `least`.
-    pub fn new(least: Vec2, counts: &mut GpuCounts) -> Self {
-        let window = window_pixels();
+    /// Targets as large as the `window`, and at least `least`.
+    pub fn new(window: Vec2, least: Vec2, counts: &mut GpuCounts) -> Self {
         let params = |size: Vec2, format| TextureParams {
             width: size.x as u32,
             height: size.y as u32,
@@ -59,13 +58,13 @@ impl Targets {
     }
 
     /// Makes them again if the window has been resized, or if they are smaller than `least`.
-    pub fn fit(&mut self, least: Vec2, counts: &mut GpuCounts) {
+    pub fn fit(&mut self, window: Vec2, least: Vec2, counts: &mut GpuCounts) {
         let size = self.pool[0].sheet.size;
-        if self.screen.size != window_pixels() {
-            *self = Self::new(least, counts);
+        if self.screen.size != window {
+            *self = Self::new(window, least, counts);
         } else if size.cmplt(least).any() {
             // A wide camera and a tall one must not take turns at making them.
-            *self = Self::new(least.max(size), counts);
+            *self = Self::new(window, least.max(size), counts);
         }
     }
 
@@ -82,8 +81,4 @@ impl Drop for Targets {
     fn drop(&mut self) {
         delete(|context| context.delete_texture(self.screen.texture));
     }
-}
-
-fn window_pixels() -> Vec2 {
-    Vec2::from(mq::window::screen_size()).max(Vec2::ONE)
 }

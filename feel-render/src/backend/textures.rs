@@ -50,7 +50,7 @@ impl Textures {
     }
 
     /// The id and size of one of the game's textures.
-    #[inline]
+    #[inline(always)]
     pub fn identify(
         &mut self,
         texture: &Texture2D,
@@ -62,6 +62,7 @@ impl Textures {
         }
     }
 
+    #[inline(never)]
     fn look_up(
         &mut self,
         texture: &Texture2D,

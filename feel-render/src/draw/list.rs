@@ -111,9 +111,9 @@ impl DrawList {
         at_most: usize,
         write: impl FnOnce(&mut [Quad]) -> usize,
     ) {
-        let (bin, range) = self.reserve(layer, texture, Kind::Quads, 0);
-        let written = write(room(&mut bin.quads, range.start..range.start + at_most));
-        self.reserve(layer, texture, Kind::Quads, written.min(at_most));
+        let bin = self.bin(Key { layer: layer.name, texture, kind: Kind::Quads });
+        let written = write(room(&mut bin.quads, bin.len..bin.len + at_most));
+        self.extend_recent(layer, written.min(at_most));
     }
 
     /// Adds one quad.
@@ -271,7 +271,7 @@ impl DrawList {
         Batch { layer: key.layer, texture: key.texture, geometry }
     }
 
-    #[inline]
+    #[inline(always)]
     fn reserve(
         &mut self,
         layer: Layer,
@@ -279,14 +279,30 @@ impl DrawList {
         kind: Kind,
         count: usize,
     ) -> (&mut Bin, Range<usize>) {
-        let key = Key { layer: layer.name, texture, kind };
+        self.bin(Key { layer: layer.name, texture, kind });
+        self.extend_recent(layer, count)
+    }
+
+    /// The bin for `key`, which becomes the recent one.
+    #[inline(always)]
+    fn bin(&mut self, key: Key) -> &mut Bin {
         if self.bins.get(self.recent).is_none_or(|bin| bin.key != key) {
-            self.recent = self.bins.iter().position(|bin| bin.key == key).unwrap_or_else(|| {
-                let (quads, vertices, glyphs) = Default::default();
-                self.bins.push(Bin { key, len: 0, quads, vertices, glyphs });
-                self.bins.len() - 1
-            });
+            self.recent = self.find_or_add(key);
         }
+        &mut self.bins[self.recent]
+    }
+
+    #[inline(never)]
+    fn find_or_add(&mut self, key: Key) -> usize {
+        self.bins.iter().position(|bin| bin.key == key).unwrap_or_else(|| {
+            let (quads, vertices, glyphs) = Default::default();
+            self.bins.push(Bin { key, len: 0, quads, vertices, glyphs });
+            self.bins.len() - 1
+        })
+    }
+
+    #[inline(always)]
+    fn extend_recent(&mut self, layer: Layer, count: usize) -> (&mut Bin, Range<usize>) {
         let start = self.bins[self.recent].len;
         let range = start..start + count;
         if count > 0 && layer.is_sorted() {

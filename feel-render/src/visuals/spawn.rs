@@ -178,6 +178,9 @@ pub(super) fn life(context: &Context) -> Option<Life> {
 pub(super) trait Spawns: Clone + Send + Sync + 'static {
     type Item: Visual;
 
+    /// Whether it has a [`steer`](Self::steer).
+    const STEERS: bool = false;
+
     /// Spawns it, with this life.
     fn spawn(leaf: &Arc<Self>, context: &mut Context, life: Life) -> Option<Key>;
 
@@ -256,9 +259,15 @@ impl<L: Spawns> Behavior for Spawner<L> {
         Run { key: life.and_then(|life| L::spawn(&self.leaf, context, life)), elapsed: 0.0 }
     }
 
+    fn needs_updates(&self) -> bool {
+        L::STEERS || self.drives()
+    }
+
     fn update(&self, run: &mut Run, context: &mut Context, progress: f32, dt: f32) {
         let Some(key) = run.key else { return };
-        self.leaf.steer(key, context);
+        if L::STEERS {
+            self.leaf.steer(key, context);
+        }
         if !self.drives() {
             return;
         }

@@ -24,6 +24,12 @@ pub trait Behavior: Send + Sync + 'static {
     /// held leaf gets its state's amount. Neither is multiplied by the intensity.
     fn update(&self, state: &mut Self::State, context: &mut Context, progress: f32, dt: f32) {}
 
+    /// Whether a timed leaf needs `update` on its way. One that does not is sure to get only the
+    /// last, and costs nothing in the frames between.
+    fn needs_updates(&self) -> bool {
+        true
+    }
+
     /// The playback was released while this leaf was live.
     fn release(&self, state: &mut Self::State, context: &mut Context) {}
 
@@ -60,6 +66,8 @@ pub(crate) enum Hook {
 
 /// A [`Behavior`] with its state's type erased.
 pub(crate) trait AnyBehavior: Send + Sync {
+    fn needs_updates(&self) -> bool;
+
     /// `key` names the run's state, and is set by `Start`. Only `IsComplete` gives an answer.
     fn call(
         &self,
@@ -71,6 +79,10 @@ pub(crate) trait AnyBehavior: Send + Sync {
 }
 
 impl<B: Behavior> AnyBehavior for B {
+    fn needs_updates(&self) -> bool {
+        Behavior::needs_updates(self)
+    }
+
     fn call(
         &self,
         hook: Hook,

@@ -20,6 +20,8 @@ pub(super) struct HookRun {
     last: f64,
     /// It was updated earlier in this update.
     pub fresh: bool,
+    /// It is timed, and needs no visit before its end.
+    pub sleeps: bool,
     rng: Rng,
     /// What `set_amount` is multiplied by.
     gain: Vec2,
@@ -67,11 +69,13 @@ impl<'a> Engine<'a> {
             self.scene.set_amount(self.library, run, Vec2::ZERO);
         }
         let rng = Rng::new(self.seed(at, place));
+        let sleeps = phase == Phase::Timed && !hooked.behavior.needs_updates();
         let index = self.scene.runs.hooked.insert(HookRun {
             key: 0,
             phase,
             last: at.time,
             fresh: true,
+            sleeps,
             rng,
             gain,
             seconds,
@@ -99,6 +103,9 @@ impl<'a> Engine<'a> {
             None if seconds == 0.0 => return self.end_timed(at, run),
             None => {
                 self.schedule(at, run, at.time + seconds);
+                if sleeps {
+                    return None;
+                }
                 // In an update, its first progress comes with the time that is left of it.
                 if !self.scene.agenda.is_open() {
                     self.report_progress(at, run, 0.0)?;
@@ -190,7 +197,8 @@ impl<'a> Engine<'a> {
             return self.finish_run(at, run);
         }
         self.scene.runs.spare -= 1;
-        self.hook_run(run).phase = Phase::Lingering;
+        let hook_run = self.hook_run(run);
+        (hook_run.phase, hook_run.sleeps) = (Phase::Lingering, false);
         self.watch(at);
         let record = &mut self.scene.runs[run];
         record.end = OPEN;

@@ -80,7 +80,7 @@ impl Player {
     /// Says where a target is, in world units, and gives where it is stored.
     ///
     /// A key that has not been placed or played on for two seconds forgets its position.
-    #[inline]
+    #[inline(always)]
     pub fn place(
         &mut self,
         target: impl Into<Target>,
@@ -199,7 +199,7 @@ impl Player {
         self.scene.targets.bound.get(&role.into()).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn adjust(
         &mut self,
         target: Target,

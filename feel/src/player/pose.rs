@@ -78,6 +78,7 @@ impl<'a> Contribution<'a> {
     }
 
     /// The drive's colour, or white.
+    #[inline]
     pub fn color(&self) -> Rgba {
         let color = self.scene.runs.named.get(self.run as usize).map(|named| &named.color);
         color.filter(|_| self.property.name().is_some()).copied().unwrap_or(Rgba::WHITE)

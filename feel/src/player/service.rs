@@ -27,6 +27,7 @@ impl Services {
         self.0.iter().position(|(id, _)| *id == TypeId::of::<S>())
     }
 
+    #[inline]
     pub fn get_mut<S: Service>(&mut self) -> Option<&mut S> {
         let index = self.index::<S>()?;
         (self.0[index].1.as_deref_mut()? as &mut dyn Any).downcast_mut()
@@ -50,6 +51,7 @@ impl Player {
     }
 
     /// The service of type `S`.
+    #[inline]
     pub fn service_mut<S: Service>(&mut self) -> Option<&mut S> {
         self.scene.services.get_mut()
     }

@@ -69,3 +69,12 @@ fn mortal_particles_start_at_all_ages_and_are_replaced() {
     run(&mut kit, 3.0, 10);
     assert_eq!((kit.particle_counts().alive, kit.particle_counts().spawned), (200, 800));
 }
+
+#[test]
+fn rain_is_streaks_from_its_first_frame() {
+    let drop =
+        particle().direction(vec2(0.0, 1.0)).spread(0.0).speed(500.0).size(2.0).stretch(0.04);
+    let mut kit = playing(particle_emit(emitter(drop).ambient(ambient(50u32))).held(true));
+    let lengths = Vec::from_iter(quads(&mut kit).iter().map(|quad| quad.size.x.round()));
+    assert_eq!(lengths, [22.0; 50]);
+}

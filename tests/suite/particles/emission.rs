@@ -321,3 +321,24 @@ fn flow_lets_a_running_emitter_follow_the_intensity() {
     run(&mut kit, 1.0, 60);
     assert_eq!(states(&mut kit).len(), 30);
 }
+
+#[test]
+fn an_emitter_waits_while_all_its_playbacks_are_paused() {
+    let mut kit = Kit::headless();
+    let smoke = particle_emit(emitter(jet(10.0)).rate(20.0)).held(true);
+    let smoke = kit.define("smoke", cue(smoke).overlap(Overlap::Allow)).unwrap();
+    let [first, second] = [(); 2].map(|()| kit.play(smoke, on(1)));
+    let after_a_second = |kit: &mut Kit| {
+        run(kit, 1.0, 60);
+        kit.particle_counts().alive
+    };
+    kit.pause(first);
+    assert_eq!(after_a_second(&mut kit), 20);
+    kit.pause(second);
+    assert_eq!(after_a_second(&mut kit), 20);
+    assert!((positions(&mut kit)[19].length() - 10.0).abs() < 0.01, "the last one has flown on");
+    kit.resume(first);
+    assert_eq!(after_a_second(&mut kit), 40);
+    kit.stop(first);
+    assert_eq!(after_a_second(&mut kit), 40);
+}

@@ -2,7 +2,7 @@
 attribute vec3 position;
 attribute vec2 texcoord;
 attribute vec4 color0;
-// macroquad's own drawing leaves this zero, which means no style. See `dress` in sprites.rs.
+// macroquad's own drawing leaves this zero, which means no style. See `Dress` in sprites.rs.
 attribute vec4 normal;
 
 uniform mat4 Model;

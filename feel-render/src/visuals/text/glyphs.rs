@@ -5,6 +5,7 @@ use feel::{Name, NameId, Player, Vec2, excerpt, suggestion, vec2};
 use rustc_hash::FxHashMap;
 
 use super::field::Edges;
+use super::line::Annexes;
 use super::pixel_face::{self, Bitmap};
 use crate::art::Picture;
 use crate::draw::{Canvas, TextureId};
@@ -54,6 +55,7 @@ pub(super) struct Glyph {
 pub struct Glyphs {
     fonts: Vec<(Name, FontArc)>,
     pub(super) glyphs: Vec<Glyph>,
+    pub(super) annexes: Annexes,
     known: FxHashMap<(Face, char), u16>,
     picture: Picture,
     /// Where the next glyph goes, and the bottom of that shelf.
@@ -70,6 +72,7 @@ impl Glyphs {
         Self {
             fonts: vec![("default".into(), built_in)],
             glyphs: Vec::new(),
+            annexes: Annexes::default(),
             known: FxHashMap::default(),
             picture: Picture::from_alpha(WIDTH as u16, 0, &[]),
             cursor: [0; 3],

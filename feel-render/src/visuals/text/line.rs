@@ -1,6 +1,7 @@
 //! Text as characters and then as placed glyphs, with no heap.
 
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use feel::{Vec2, vec2};
 
@@ -67,16 +68,45 @@ impl Letters {
     }
 }
 
+/// A glyph's place in the list, and where its origin goes.
+type Placed = (u16, [i16; 2]);
+
+/// The glyphs that a block holds in place. Most texts are numbers, and thousands may be live.
+const FEW: usize = 7;
+
+/// Room for the glyphs of longer texts. One that no block holds any more is used again.
+#[derive(Default)]
+pub(super) struct Annexes {
+    all: Vec<Arc<[Placed; MOST_LETTERS]>>,
+    next: usize,
+}
+
+impl Annexes {
+    fn hold(&mut self, placed: &[Placed; MOST_LETTERS]) -> Arc<[Placed; MOST_LETTERS]> {
+        for _ in 0..self.all.len() {
+            self.next = (self.next + 1) % self.all.len();
+            if let Some(free) = Arc::get_mut(&mut self.all[self.next]) {
+                *free = *placed;
+                return self.all[self.next].clone();
+            }
+        }
+        // Doubling keeps the search short.
+        self.next = self.all.len();
+        self.all.resize_with(2 * self.next + 16, || Arc::new(*placed));
+        self.all[self.next].clone()
+    }
+}
+
 /// Glyphs about the origin. Lengths are in ems, or for the pixel face in its pixels.
-// In this order, a short text's are all in one cache line.
-#[repr(C)]
 pub(super) struct Block {
     /// From the top of the capitals to the last baseline, and across the widest line.
     pub size: Vec2,
     /// Whether every letter found room in the texture.
     pub is_whole: bool,
-    len: usize,
-    placed: [(u16, [i16; 2]); MOST_LETTERS],
+    len: u8,
+    few: [Placed; FEW],
+    /// Takes the place of `few` if there are more.
+    many: Option<Arc<[Placed; MOST_LETTERS]>>,
 }
 
 impl Block {
@@ -88,27 +118,22 @@ impl Block {
         let whole = |length: f32| if is_pixels { length.floor() } else { length };
         let lines = || letters.as_slice().split(|letter| *letter == '\n');
         let height = capitals + leading * (lines().count() - 1) as f32;
-        let mut block = Self {
-            placed: [(0, [0; 2]); MOST_LETTERS],
-            len: 0,
-            size: vec2(0.0, height),
-            is_whole: true,
-        };
+        let (mut placed, mut len) = ([(0, [0; 2]); MOST_LETTERS], 0);
+        let (mut size, mut is_whole) = (vec2(0.0, height), true);
         for (row, line) in lines().enumerate() {
             let baseline = capitals + leading * row as f32 - whole(height / 2.0);
-            let (first, mut pen, mut before) = (block.len, 0.0, None);
+            let (first, mut pen, mut before) = (len, 0.0, None);
             for &letter in line {
                 let Some(glyph) = glyphs.find(face, letter) else {
-                    block.is_whole = false;
+                    is_whole = false;
                     continue;
                 };
                 pen += before
                     .replace(letter)
                     .map_or(0.0, |before| glyphs.kerning(face, before, letter));
                 let Glyph { advance, bounds: [from, to], .. } = glyphs.glyphs[usize::from(glyph)];
-                block.placed[block.len] =
-                    (glyph, [pen, baseline].map(|at| (at * STEPS).round() as i16));
-                block.len += usize::from(from != to);
+                placed[len] = (glyph, [pen, baseline].map(|at| (at * STEPS).round() as i16));
+                len += usize::from(from != to);
                 pen += advance;
             }
             let share = match align {
@@ -117,18 +142,21 @@ impl Block {
                 TextAlign::Right => 1.0,
             };
             let shift = (whole(pen * share) * STEPS).round() as i16;
-            for (_, [x, _]) in &mut block.placed[first..block.len] {
+            for (_, [x, _]) in &mut placed[first..len] {
                 *x = x.saturating_sub(shift);
             }
-            block.size.x = block.size.x.max(pen);
+            size.x = size.x.max(pen);
         }
-        block
+        let few = std::array::from_fn(|index| placed[index]);
+        let many = (len > FEW).then(|| glyphs.annexes.hold(&placed));
+        Self { size, is_whole, len: len as u8, few, many }
     }
 
     /// Each glyph that has ink: its place in the list, and where its origin goes.
     #[inline]
     pub fn glyphs(&self) -> impl ExactSizeIterator<Item = (usize, Vec2)> {
-        let placed = self.placed[..self.len].iter();
+        let placed =
+            self.many.as_deref().map_or(&self.few[..], |many| many)[..self.len.into()].iter();
         placed.map(|&(glyph, [x, y])| (glyph.into(), vec2(x.into(), y.into()) / STEPS))
     }
 }

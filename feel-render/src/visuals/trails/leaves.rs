@@ -218,6 +218,8 @@ impl Spawns for MotionTrail {
         add(context, life, anchor, trail.begun(&anchor, context))
     }
 
+    const STEERS: bool = true;
+
     fn steer(&self, key: Key, context: &mut Context) {
         if let Some(Value::Computed(_)) = self.position
             && let Some(anchor) = self.anchor(context)
