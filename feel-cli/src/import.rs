@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use feel_kit::feel::file::{MAX_FILE_BYTES, read_bytes};
+use feel_kit::feel::file::{MAX_FILE_BYTES, decode, read_bytes};
 use feel_kit::import::{GooUnits, Importer, View};
 use feel_kit::{Error, Kit};
 
@@ -53,13 +53,21 @@ pub fn run(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     };
     let (mut kit, source) = (Kit::headless(), arguments.file.display().to_string());
     let bytes = read_bytes(&arguments.file)?;
-    let Some(imported) = importer.translate(&source, &bytes, kit.registry())? else {
-        kit.load_bytes(&source, &bytes)?;
-        return Err(Error::in_file(source, "is a cue file already").into());
+    let text = match importer.translate(&source, &bytes, kit.registry())? {
+        Some(imported) => {
+            imported.warnings.iter().for_each(|warning| kit.report(warning));
+            kit.load_cues(&source, &imported.cues)?;
+            imported.cues.to_json()?
+        }
+        // A cue file is its own equivalent, comments and all.
+        None => {
+            kit.load_bytes(&source, &bytes)?;
+            if !kit.named_files(&source).is_empty() {
+                eprintln!("{source}: the files that it names must also be beside the output");
+            }
+            decode(&source, &bytes)?.into()
+        }
     };
-    imported.warnings.iter().for_each(|warning| kit.report(warning));
-    kit.load_cues(&source, &imported.cues)?;
-    let text = imported.cues.to_json()?;
     if text.len() > MAX_FILE_BYTES {
         let message = "with its images, makes more than a cue file's 16 MiB; load it directly";
         return Err(Error::in_file(source, message).into());

@@ -28,7 +28,8 @@ pub fn run(script: Script, light: bool, path: &Path) -> Result<(), Failure> {
     })?;
     while rehearsal.advance() {}
     let size = if script.staging.pixel_art { scene::PIXEL_ART_VIEW } else { VIEW };
-    let output = Output::choose(path, size, rehearsal.frame + 1, &script)?;
+    let output =
+        Output::choose(path, size, rehearsal.frame + 1, script.fps, rehearsal.is_one_burst())?;
     drop(rehearsal);
     in_window(move || film(&script, size, light, output))
 }

@@ -96,14 +96,6 @@ pub struct Script {
     stop: Option<f64>,
 }
 
-impl Script {
-    /// Whether all of it starts at once and is left to die away.
-    pub fn is_one_burst(&self) -> bool {
-        let is_timed = self.seconds.or(self.release).or(self.stop).is_some();
-        !is_timed && !self.plays.iter().any(|play| play.contains('@'))
-    }
-}
-
 fn within(min: f64, max: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| (min..=max).contains(number));
@@ -206,6 +198,13 @@ impl<'a> Stage<'a> {
                 + (visuals.dropped() + sounds.dropped)
                 + lights.map_or(0, |lights| lights.refused() + lights.stolen()),
         }
+    }
+
+    /// Whether all of it started at once, and has died away by itself.
+    pub fn is_one_burst(&self) -> bool {
+        let Script { plays, seconds, release, stop, .. } = self.script;
+        let is_timed = seconds.or(*release).or(*stop).is_some();
+        !is_timed && !plays.iter().any(|play| play.contains('@')) && !self.is_live()
     }
 
     /// Whether anything is still changing. Decals only lie there.

@@ -54,7 +54,8 @@ fn a_converted_file_renders_the_same_pixels() {
         assert!(direct == converted && !strips.contains(&direct), "{name}");
         strips.push(direct);
     }
-    assert!(feel(folder, "import out/cues.json").unwrap_err().contains("a cue file already"));
+    let converted = fs::read_to_string(folder.join("out/cues.json")).unwrap();
+    assert_eq!(feel(folder, "import out/cues.json").unwrap(), converted);
     assert!(
         feel(folder, "import recipe.json -o ./recipe.json").unwrap_err().contains("is the input")
     );
@@ -81,5 +82,23 @@ fn saving_an_image_reloads_the_files_that_name_it() {
         fs::write(folder.path().join("dot.png"), discs(100)).unwrap();
         kit.update(0.2);
         assert_eq!(width(&mut kit), 100.0);
+        fs::write(folder.path().join("dot.png"), "half a save").unwrap();
+        kit.update(0.2);
+        assert_eq!(width(&mut kit), 100.0, "the last good picture");
+    }
+}
+
+#[test]
+fn a_bad_save_of_a_bundle_leaves_its_last_good_cue() {
+    let (folder, mut kit) = (tempfile::tempdir().unwrap(), Kit::headless());
+    let manifest = r#"{"format": "r2d-vfx-pack", "categories": {"a": [{"name": "lamp", "path": "lamp.json"}]}}"#;
+    fs::write(folder.path().join("pack.json"), manifest).unwrap();
+    kit.load(folder.path().join("pack.json")).unwrap();
+    for (text, seconds) in
+        [(r#"{"light": {"life": 2}}"#, 2.0), ("{", 2.0), (r#"{"light": {"life": 0.5}}"#, 0.5)]
+    {
+        fs::write(folder.path().join("lamp.json"), text).unwrap();
+        kit.update(0.2);
+        assert_eq!(kit.duration("lamp"), Some(seconds));
     }
 }

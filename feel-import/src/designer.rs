@@ -1,33 +1,45 @@
 //! Particle Designer's emitters: `.pex` XML with +y down, and `.plist` with +y up.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::Read;
 
 use feel::describe::Json;
-use feel::{Error, Name, excerpt};
+use feel::{Error, Name, excerpt, suggestion};
 use roxmltree::{Document, Node};
 use serde_json::json;
 
 use crate::ImageFile;
 use crate::fields::{ANY, Bounds, NON_NEGATIVE};
 use crate::images::from_base64;
-use crate::job::{Job, Run, direction, range};
+use crate::job::{Job, MAX_WARNINGS, Run, direction, range};
 use crate::pixels;
 use crate::xml::{self, tag};
 
 const GL_ONE: f64 = 1.0;
 const GL_ONE_MINUS_SRC_ALPHA: f64 = 771.0;
 
+/// Fields that may each have a `Variance`, and then an axis or a part of a colour.
+#[rustfmt::skip]
+const FIELDS: [&str; 27] = [
+    "angle", "blendfuncdestination", "blendfuncsource", "duration", "emittertype", "finishcolor",
+    "finishparticlesize", "gravity", "maxparticles", "maxradius", "minradius", "particlelifespan",
+    "radialaccel", "radialacceleration", "rotatepersecond", "rotationend", "rotationstart",
+    "sourceposition", "speed", "startcolor", "startparticlesize", "tangentialaccel",
+    "tangentialacceleration", "texturefilename", "textureimagedata",
+    // The editor's own notes.
+    "configname", "absoluteposition",
+];
+
 /// Both forms as a property list has them: flat keys, here in lower case.
 struct Config<'a, 'i> {
     source: &'a str,
-    values: HashMap<String, (&'a str, Node<'a, 'i>)>,
+    values: BTreeMap<String, (&'a str, Node<'a, 'i>)>,
     /// 1 if the file's +y is down, or else -1.
     down: f64,
 }
 
 pub(crate) fn pex(document: &Document, job: &mut Job) -> Result<(), Error> {
-    let mut values = HashMap::new();
+    let mut values = BTreeMap::new();
     for node in document.root_element().children() {
         for attribute in node.attributes() {
             let key = match (tag(node), attribute.name().to_ascii_lowercase().as_str()) {
@@ -86,7 +98,22 @@ impl Config<'_, '_> {
         ["Red", "Green", "Blue", "Alpha"].into_iter().map(part).collect()
     }
 
+    /// A missing field is 0, so a misspelt one would otherwise change the effect unnoticed.
+    fn warn_of_unknown(&self, job: &mut Job) {
+        let is_known = |key: &str| {
+            FIELDS.iter().filter_map(|field| key.strip_prefix(field)).any(|rest| {
+                let part = rest.strip_prefix("variance").unwrap_or(rest);
+                ["", "x", "y", "red", "green", "blue", "alpha"].contains(&part)
+            })
+        };
+        for key in self.values.keys().filter(|key| !is_known(key)).take(MAX_WARNINGS) {
+            let hint = suggestion(key, FIELDS);
+            job.warn(format_args!("the unknown field `{}` is ignored{hint}", excerpt(key)));
+        }
+    }
+
     fn translate(&self, job: &mut Job) -> Result<(), Error> {
+        self.warn_of_unknown(job);
         let most = self.within("maxParticles", NON_NEGATIVE)?.round();
         let [shortest, longest] = self.varied("particleLifespan")?;
         if most == 0.0 || longest <= 0.0 {
@@ -179,7 +206,7 @@ impl Config<'_, '_> {
             pixels::decode(&bytes).map(|_| bytes).map_err(|why| format!("it {why}"))
         });
         let image = checked.map(|bytes| ImageFile::embedding(&bytes)).unwrap_or_else(|why| {
-            job.warn(format_args!("a soft disc stands in for the texture: {why}"));
+            job.warn(format_args!("a built-in picture stands in for the texture: {why}"));
             ImageFile::stand_in()
         });
         let name = format!("{effect}:texture");

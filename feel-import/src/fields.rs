@@ -10,6 +10,9 @@ use serde_json::Map;
 /// The largest magnitude of any number in a foreign file.
 pub(crate) const LARGEST: f64 = 1e6;
 
+/// The most items in a list, and effects in a file.
+pub(crate) const MAX_ITEMS: usize = 4096;
+
 pub(crate) type Bounds = RangeInclusive<f64>;
 pub(crate) const ANY: Bounds = -LARGEST..=LARGEST;
 pub(crate) const NON_NEGATIVE: Bounds = 0.0..=LARGEST;
@@ -45,7 +48,11 @@ pub(crate) fn each<T>(
     json: &Json,
     mut read: impl FnMut(&Json) -> Result<T, Problem>,
 ) -> Result<Vec<T>, Problem> {
-    let items = json.as_array().ok_or_else(|| expected("a list", json))?.iter().enumerate();
+    let items = json.as_array().ok_or_else(|| expected("a list", json))?;
+    if items.len() > MAX_ITEMS {
+        return Err(Problem::new(format!("has more than {MAX_ITEMS} items")));
+    }
+    let items = items.iter().enumerate();
     items.map(|(index, item)| read(item).map_err(|problem| problem.at_index(index))).collect()
 }
 

@@ -64,7 +64,8 @@ fn entry(fields: &Fields, job: &mut Job) -> Result<(), Problem> {
             ImageFile { key_black: true, ..ImageFile::embedding(&bytes) }
         }
         Err(why) => {
-            fields.note(format!("a soft disc stands in for `{}`, which {why}", excerpt(&src)));
+            fields
+                .note(format!("a built-in picture stands in for `{}`, which {why}", excerpt(&src)));
             ImageFile::stand_in()
         }
     };

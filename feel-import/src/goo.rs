@@ -58,6 +58,8 @@ pub(crate) fn translate(document: &Document, job: &mut Job) -> Result<(), Error>
         );
         return Err(xml::locate(job.source, root, Problem::new(message)));
     }
+    let counted = job.count_parts(root.descendants().filter(Node::is_element).count());
+    counted.map_err(|problem| xml::locate(job.source, root, problem))?;
     let units = job.importer.goo_units.unwrap_or_else(|| units_of(root));
     let unit = if units == GooUnits::Sequel { 100.0 } else { 1.0 };
     let mut reader = Reader { job, unit, effect: "", images: BTreeSet::new() };
@@ -236,6 +238,9 @@ impl<'x> Reader<'_, '_, 'x> {
     fn particle(&mut self, node: Node<'x, '_>, untimed: Option<f64>) -> Result<Json, Error> {
         let listed = attribute(node, "image").unwrap_or_default().split(',').map(str::trim);
         let images = Vec::from_iter(listed.filter(|id| !id.is_empty()));
+        self.job
+            .count_parts(images.len().saturating_sub(1))
+            .map_err(|problem| self.fault(node, "image", problem))?;
         self.images.extend(images.iter().map(|id| Name::new(id).as_str().to_owned()));
         let sways = self.children(node, "axialsinoffset", &PARTICLE_ATTRIBUTES);
         let sways = sways.into_iter().map(|node| self.sway(node)).collect::<Result<Json, _>>()?;
@@ -319,7 +324,10 @@ fn add_images(ids: &BTreeSet<String>, job: &mut Job) {
             },
         );
         let image = found.map(|(_, bytes)| ImageFile::embedding(&bytes)).unwrap_or_else(|why| {
-            job.warn(format_args!("a soft disc stands in for the image `{}`: {why}", excerpt(id)));
+            job.warn(format_args!(
+                "a built-in picture stands in for the image `{}`: {why}",
+                excerpt(id)
+            ));
             ImageFile::stand_in()
         });
         job.images.push((Name::new(id), image));

@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use feel::file::{Files, folder_of, relative_path};
 use feel::{Asset, Changes, Error, Name, NameId, Player, Rgba, Service, excerpt, record};
-use feel_render::art::Picture;
+use feel_render::art::{Picture, atlas};
 use feel_render::draw::{Canvas, Image, TextureId};
 
 use crate::pixels::{self, BLACK_LEVEL, Format};
@@ -19,7 +19,7 @@ const MAX_PIXELS: usize = 2 * pixels::MAX_SIDE * pixels::MAX_SIDE;
 
 record! {
     /// A PNG, JPEG or TIFF picture that cues can name. One that cannot be read is reported, and a
-    /// soft disc of 64 pixels stands in.
+    /// built-in picture of 64 pixels stands in.
     pub fn image_file(
         /// A path from the cue file's folder, or a base64 `data:` URI. Empty asks for the stand-in,
         /// unless the game has an image of this name.
@@ -96,6 +96,8 @@ struct Made {
     version: u64,
     texture: TextureId,
     pixels: usize,
+    /// Whether it came from a file, and is no stand-in.
+    is_real: bool,
 }
 
 /// Keeps the canvas's pictures up with the definitions.
@@ -124,17 +126,25 @@ impl Images {
         let others = self.pixels - made.map_or(0, |made| made.pixels);
         let room = MAX_PIXELS.saturating_sub(others);
         let decoded = (!image.source.is_empty()).then(|| image.decode(file?, room)).transpose();
-        let decoded = decoded.map_err(|why| {
-            let message = format!(
-                "a soft disc stands in for the image `{}`, which {why}",
-                excerpt(name.as_str())
-            );
-            Error::in_file(source.unwrap_or("images"), message).to_string()
-        });
-        let decoded = decoded.unwrap_or_else(|warning| {
-            player.report(&warning);
-            None
-        });
+        let decoded = match decoded {
+            Ok(decoded) => decoded,
+            Err(why) => {
+                let instead = if made.is_some_and(|made| made.is_real) {
+                    "the last good picture"
+                } else {
+                    "a built-in picture"
+                };
+                let shown = excerpt(name.as_str());
+                let message = format!("{instead} stands in for the image `{shown}`, which {why}");
+                player.report(&Error::in_file(source.unwrap_or("images"), message).to_string());
+                None
+            }
+        };
+        let is_real = decoded.is_some();
+        // A picture that is being saved, or was saved badly, leaves the last good one.
+        if !is_real && made.is_some_and(|made| made.is_real) {
+            return;
+        }
         let crisp = player.space().snap;
         let canvas = Canvas::of(player);
         if decoded.is_none() && made.is_none() && canvas.image(name).is_some() {
@@ -145,10 +155,20 @@ impl Images {
         let pixels = picture.bytes.len() / 4;
         let size = feel::vec2(picture.width.into(), picture.height.into());
         canvas.replace_picture(texture, picture);
-        canvas.name_image(name.as_str(), Image::whole(texture, size));
-        self.made.insert(name.id(), Made { version, texture, pixels });
+        let image = likeness(name).filter(|_| !is_real).unwrap_or(Image::whole(texture, size));
+        canvas.name_image(name.as_str(), image);
+        self.made.insert(name.id(), Made { version, texture, pixels, is_real });
         self.pixels = others + pixels;
     }
+}
+
+/// The built-in picture that a missing image's name speaks of, as `IMAGE_FX_LEAF1` does.
+fn likeness(name: &Name) -> Option<Image> {
+    let name = name.as_str().to_lowercase();
+    let words = Vec::from_iter(name.split(|letter: char| !letter.is_alphabetic()));
+    let known =
+        ["snowflake", "leaf", "petal", "feather", "smoke", "flame", "bubble", "star", "drop"];
+    known.into_iter().find(|word| words.contains(word)).and_then(atlas::image)
 }
 
 fn soft_disc() -> Picture {

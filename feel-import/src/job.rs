@@ -11,10 +11,13 @@ use serde_json::{Map, json};
 use crate::paths::inside;
 use crate::{ImageFile, Imported, Importer};
 
-const MAX_WARNINGS: usize = 100;
+pub(crate) const MAX_WARNINGS: usize = 100;
 
 /// The most bytes of other files that one file may pull in.
 const MAX_PULLED_BYTES: usize = 256 << 20;
+
+/// The most effects, particle types, sways, cards and so on in one file and those that it names.
+const MAX_PARTS: usize = 16_384;
 
 pub(crate) struct Job<'a> {
     pub importer: &'a Importer,
@@ -22,9 +25,11 @@ pub(crate) struct Job<'a> {
     pub cues: Map<String, Json>,
     pub emitters: Map<String, Json>,
     pub images: Vec<(Name, ImageFile)>,
+    pub left_out: Vec<Name>,
+    parts: usize,
     warnings: Vec<String>,
     files: Vec<PathBuf>,
-    pulled_bytes: usize,
+    pub pulled_bytes: usize,
 }
 
 impl<'a> Job<'a> {
@@ -35,6 +40,8 @@ impl<'a> Job<'a> {
             cues: Map::new(),
             emitters: Map::new(),
             images: Vec::new(),
+            left_out: Vec::new(),
+            parts: 0,
             warnings: Vec::new(),
             files: Vec::new(),
             pulled_bytes: 0,
@@ -52,6 +59,17 @@ impl<'a> Job<'a> {
             MAX_WARNINGS => self.warnings.push(format!("{}: and more", self.source)),
             _ => {}
         }
+    }
+
+    /// Counts `more` parts, and fails once there are too many.
+    pub fn count_parts(&mut self, more: usize) -> Result<(), Problem> {
+        self.parts += more;
+        if self.parts > MAX_PARTS {
+            return Err(Problem::new(format!(
+                "the effects have more than {MAX_PARTS} parts in all"
+            )));
+        }
+        Ok(())
     }
 
     /// Adds a cue that plays beside itself and outlives its owner, as effects in other tools do.
@@ -130,7 +148,7 @@ impl<'a> Job<'a> {
         cues.assets.extend(self.images.into_iter().map(|(name, image)| (name, image.into())));
         self.files.sort_unstable();
         self.files.dedup();
-        Ok(Imported { cues, warnings: self.warnings, files: self.files })
+        Ok(Imported { cues, warnings: self.warnings, files: self.files, left_out: self.left_out })
     }
 }
 

@@ -38,7 +38,7 @@ use std::path::PathBuf;
 
 use feel::describe::Json;
 use feel::file::{Document, Files, MAX_FILE_BYTES};
-use feel::{CueFile, Error, Name, Registry};
+use feel::{CueFile, Error, Name, Player, Registry};
 
 use job::Job;
 
@@ -88,6 +88,20 @@ pub struct Imported {
     pub warnings: Vec<String>,
     /// The other files that were looked for, found or not.
     pub files: Vec<PathBuf>,
+    /// A manifest's bundles that are missing or bad.
+    left_out: Vec<Name>,
+}
+
+impl Imported {
+    /// Adds `player`'s present version of each bundle that was left out, so that a bad save of one
+    /// does not take its cue away.
+    pub fn keep_last_good(&mut self, player: &Player) {
+        for name in std::mem::take(&mut self.left_out) {
+            let known = player.cue(name.as_str()).filter(|cue| cue.description == re2d::ORIGIN);
+            let is_new = self.cues.cues.iter().all(|(given, _)| *given != name);
+            self.cues.cues.extend(known.filter(|_| is_new).map(|cue| (name, cue.clone())));
+        }
+    }
 }
 
 impl Importer {

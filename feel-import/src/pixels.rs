@@ -8,10 +8,10 @@ use std::io::Cursor;
 pub use feel_render::art::Picture;
 
 /// The most pixels each way.
-pub const MAX_SIDE: usize = 8192;
+pub(crate) const MAX_SIDE: usize = 8192;
 
 /// The brightness, from 0 to 1, that the key usually takes for black.
-pub const BLACK_LEVEL: f32 = 0.03;
+pub(crate) const BLACK_LEVEL: f32 = 0.03;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Format {
@@ -144,7 +144,7 @@ pub fn encode(picture: &Picture) -> Result<Vec<u8>, String> {
 }
 
 /// Whether it has no transparency to speak of, whatever its file's channels were.
-pub fn is_opaque(picture: &Picture) -> bool {
+pub(crate) fn is_opaque(picture: &Picture) -> bool {
     picture.bytes.as_chunks::<4>().0.iter().all(|pixel| pixel[3] >= 250)
 }
 

@@ -3,11 +3,13 @@
 mod look;
 
 use feel::describe::{Json, expected};
-use feel::file::{Document, decode};
-use feel::{Error, Problem, excerpt};
+use feel::file::{Document, MAX_FILE_BYTES, decode};
+use feel::{Error, Name, Problem, excerpt};
 use serde_json::json;
 
-use crate::fields::{ANY, Fields, LARGEST, NON_NEGATIVE, Notes, POSITIVE, UNIT, each, object};
+use crate::fields::{
+    ANY, Fields, LARGEST, MAX_ITEMS, NON_NEGATIVE, Notes, POSITIVE, UNIT, each, object,
+};
 use crate::job::Job;
 use crate::{Importer, View};
 
@@ -15,8 +17,10 @@ use crate::{Importer, View};
 pub(crate) const TELLING_KEYS: [&str; 8] =
     ["particles", "cards", "trail", "light", "decal", "flash", "shake", "sound"];
 
+/// The description of every bundle's cue.
+pub(crate) const ORIGIN: &str = "A Re2D bundle";
+
 const MAX_PER_SPAWN: i64 = 4096;
-const MAX_ENTRIES: usize = 4096;
 const MODES: [&str; 4] = ["screen", "billboard", "axis", "floor"];
 
 /// Pixels that the camera moves at a `shake` of 1.
@@ -39,8 +43,8 @@ pub(crate) fn manifest(json: &Json, job: &mut Job) -> Result<(), Problem> {
                 let listed = each(list, |json| object(json, &notes, entry));
                 entries.extend(listed.map_err(|problem| problem.at(category))?);
             }
-            if entries.len() > MAX_ENTRIES {
-                return Err(Problem::new(format!("more than {MAX_ENTRIES} entries")));
+            if entries.len() > MAX_ITEMS {
+                return Err(Problem::new(format!("more than {MAX_ITEMS} entries")));
             }
             Ok(entries)
         });
@@ -48,7 +52,11 @@ pub(crate) fn manifest(json: &Json, job: &mut Job) -> Result<(), Problem> {
     })?;
     notes.into_inner().into_iter().for_each(|note| job.warn(note));
     for (name, path) in entries {
-        if let Err(error) = listed_bundle(&name, &path, job) {
+        if job.pulled_bytes > MAX_FILE_BYTES {
+            return Err(Problem::new("its bundles come to more than the limit of 16 MiB"));
+        } else if let Err(error) = listed_bundle(&name, &path, job) {
+            job.count_parts(0)?;
+            job.left_out.push(Name::new(&name));
             job.warn(format_args!("`{}` is left out: {error}", excerpt(&name)));
         }
     }
@@ -86,7 +94,7 @@ pub(crate) fn bundle(name: &str, json: &Json, job: &mut Job) -> Result<(), Probl
             while path.len() > 95 {
                 path.pop();
             }
-            parts.push(json!({"sound": {"alias": path}}));
+            parts.push(json!({"sound": {"alias": path, "lifetime": "sound"}}));
         }
         Ok(parts)
     })?;
@@ -94,7 +102,8 @@ pub(crate) fn bundle(name: &str, json: &Json, job: &mut Job) -> Result<(), Probl
     if !importer.literal {
         look::dress(name, &mut parts);
     }
-    job.add_cue(name, "A Re2D bundle", json!({"parallel": parts}));
+    job.count_parts(parts.len())?;
+    job.add_cue(name, ORIGIN, json!({"parallel": parts}));
     Ok(())
 }
 

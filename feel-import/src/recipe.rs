@@ -194,7 +194,11 @@ impl Recipe {
     fn effect(&self) -> Json {
         let mut parts = Vec::from_iter(self.particles.iter().map(Group::effect));
         parts.extend(self.sprite.as_ref().map(Sprite::effect));
-        parts.extend(self.sound.as_ref().map(|sound| json!({"sound": {"alias": sound}})));
+        parts.extend(
+            self.sound
+                .as_ref()
+                .map(|sound| json!({"sound": {"alias": sound, "lifetime": "sound"}})),
+        );
         if self.shake * self.shake_time > 0.0 {
             parts.push(json!({"camera_shake": {
                 "amplitude": self.shake, "duration": self.shake_time, "direction": "trigger",

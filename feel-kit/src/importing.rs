@@ -39,5 +39,7 @@ pub(crate) fn translate(
     player: &mut Player,
 ) -> Result<Option<Imported>, Error> {
     let importer = Importer { files: player.files().clone(), ..importer(player).clone() };
-    importer.translate(source, bytes, player.registry())
+    let mut imported = importer.translate(source, bytes, player.registry())?;
+    imported.iter_mut().for_each(|imported| imported.keep_last_good(player));
+    Ok(imported)
 }

@@ -18,7 +18,7 @@ leaf! {
     ) -> Flipbook in Particles {
         /// The sheet's columns and rows. The default keeps the image's own grid.
         grid: Option<Vec2> = None => Limits::between(1.0, 4096.0),
-        /// The frames in use. The default is all of `grid`, or else one.
+        /// The frames in use. The default is all of them.
         frames: Option<u32> = None => Limits::POSITIVE,
         /// Seconds for them all. A 60th of a second for each is smoothest.
         duration: f32 = 0.5 => Limits::NON_NEGATIVE,
@@ -48,7 +48,7 @@ leaf! {
 impl Leaf for Flipbook {
     fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
         let cells = self.grid.map(|grid| grid.element_product() as u32);
-        let frames = self.frames.or(cells).unwrap_or(1);
+        let frames = self.frames.or(cells).unwrap_or(Card::ALL_FRAMES);
         if let Some(cells) = cells.filter(|cells| frames > *cells) {
             return Err(Problem::new(format!("the grid has only {cells} frames")).at("frames"));
         }

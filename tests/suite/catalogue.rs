@@ -136,6 +136,7 @@ fn every_cue_keeps_to_its_budgets_and_leaves_nothing_behind_when_stopped_at_any_
 
 #[test]
 fn every_cue_ends_by_itself_or_on_release_and_one_shots_outlive_their_owner() {
+    let mut heard = 0;
     for entry in ENTRIES {
         let (name, mut kit) = (entry.name, stage());
         let handle = start(&mut kit, name);
@@ -143,13 +144,18 @@ fn every_cue_ends_by_itself_or_on_release_and_one_shots_outlive_their_owner() {
             kit.update(0.25);
             kit.release(handle);
         } else {
-            kit.remove_target(OWNER);
+            let voices = kit.audio().counts().voices;
+            kit.retire(OWNER);
+            kit.update(0.02);
+            assert!(kit.audio().counts().voices >= voices, "{name} is cut short");
+            heard += voices;
         }
         assert_leaves_nothing(&mut kit, name, []);
         let events =
             Vec::from_iter(std::iter::from_fn(|| kit.next_event()).map(|event| event.kind));
         assert_eq!(events, [EventKind::Started, EventKind::Completed], "{name}");
     }
+    assert!(heard > 30, "{heard}");
 }
 
 #[track_caller]

@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use crate::Failure;
-use crate::stage::Script;
 
 /// The most frames in a filmstrip, and in one of its rows.
 const STRIP_FRAMES: u64 = 12;
@@ -37,7 +36,8 @@ impl Output {
         path: &Path,
         size: [u16; 2],
         frames: u64,
-        script: &Script,
+        fps: f64,
+        is_burst: bool,
     ) -> Result<Self, Failure> {
         let extension =
             path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
@@ -53,8 +53,8 @@ impl Output {
                 return Err(Failure::Usage(format!("cannot write a .{other} file; {choices}")));
             }
         };
-        let picks = picks(frames - 1, script.is_one_burst());
-        Ok(Self { path: path.to_owned(), size, frames, fps: script.fps, picks, format })
+        let picks = picks(frames - 1, is_burst);
+        Ok(Self { path: path.to_owned(), size, frames, fps, picks, format })
     }
 
     /// Whether it has a use for this frame.

@@ -27,6 +27,8 @@ fn a_refusal_names_its_cause() {
         (file("jet.pex").replace("\"40\"", "\"NaN\""), "gravityy"),
         (file("entry.json").replace("/assets/vfx", ".."), "leaves the asset root"),
         (file("entry.json").replace('6', "9"), "layout.total"),
+        (format!(r#"{{"cards": [{}]}}"#, "{},".repeat(4097)), "more than 4096 items"),
+        (format!("<effects>{}</effects>", "<particleeffect/>".repeat(16_384)), "16384 parts"),
         ("<html/>".into(), "<html> is not an effect file"),
         ("<a>".repeat(100_000), "nested"),
         ("<!DOCTYPE a [<!ENTITY b 'c'>]><effects/>".into(), "entities"),
@@ -39,6 +41,34 @@ fn a_refusal_names_its_cause() {
         assert!(error.contains(cause), "{error}");
         assert_eq!(rig.player.cues().count(), 0);
     }
+}
+
+#[test]
+fn a_manifest_cannot_multiply_one_bundle_without_end() {
+    let mut rig = Rig::new();
+    rig.importer.files.supply("b.json", format!(r#"{{"cards": [{}]}}"#, "{},".repeat(4096)));
+    let entries = r#"{"name": "b", "path": "b.json"},"#.repeat(4096);
+    let error = rig.load("pack.json", format!(r#"{{"categories": {{"a": [{entries}]}}}}"#));
+    assert!(error.unwrap_err().to_string().contains("16384 parts"));
+}
+
+#[test]
+fn a_misspelt_designer_field_is_warned_of() {
+    for name in ["jet.pex", "jet.plist"] {
+        let mut rig = Rig::new();
+        let clean = rig.load(name, file(name)).unwrap().warnings;
+        assert!(!clean.concat().contains("unknown"), "{clean:?}");
+        let warnings = rig.load(name, file(name).replace("speed", "sped")).unwrap().warnings;
+        assert!(warnings[0].contains("did you mean `speed`"), "{warnings:?}");
+    }
+}
+
+#[test]
+fn a_missing_image_is_stood_in_for_by_the_picture_that_it_is_named_after() {
+    let mut rig = Rig::with("fx.xml", &file("fx.xml").replace("MIST_B", "IMAGE_FX_LEAF2"));
+    let canvas = feel_render::draw::Canvas::of(&mut rig.player);
+    assert_eq!(canvas.image("IMAGE_FX_LEAF2"), canvas.image("builtin:leaf"));
+    assert_ne!(canvas.image("MIST_A"), canvas.image("builtin:leaf"));
 }
 
 #[test]

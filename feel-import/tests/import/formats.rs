@@ -328,3 +328,14 @@ fn only_a_duration_that_judders_is_warned_of() {
         assert_eq!(Rig::new().load("a.json", entry).unwrap().warnings.len(), warnings, "{ms}");
     }
 }
+
+#[test]
+fn a_flipbook_with_no_grid_plays_its_images_own_frames() {
+    let mut rig = Rig::new();
+    let leaf = feel_render::leaves::flipbook("builtin:billow").duration(1.0);
+    rig.player.define("poof", leaf).unwrap();
+    rig.play("poof", 0.75);
+    let (list, image) = (rig.list(), feel_render::art::atlas::image("billow").unwrap());
+    let Geometry::Triangles(corners) = list.batches().next().unwrap().geometry else { panic!() };
+    assert!(corners.iter().any(|corner| corner.uv == image.uv(7)[0]));
+}

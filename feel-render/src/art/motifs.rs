@@ -54,9 +54,13 @@ pub const MOTIFS: &[Motif] = &[
     sized("pillar", [64, 128], 1, elements::pillar),
     sized("crystal", [64, 128], 1, elements::crystal),
     sized("ghost", [64, 128], 1, elements::ghost),
+    sized("blaze", [96, 128], FRAMES, elements::blaze),
     sized("billow", [96; 2], FRAMES, elements::billow),
-    sized("blaze", [72, 96], FRAMES, elements::blaze),
     sized("spurt", [96; 2], FRAMES, elements::spurt),
+    sized("frame", [128, 96], 1, |p, _| {
+        let corner = (p.abs() * vec2(4.0 / 3.0, 1.0) - vec2(0.86, 0.53)).max(Vec2::ZERO);
+        (1.0, fine((corner.length() - 0.38).abs() - 0.045))
+    }),
     sized("lightning", [192, 64], 4, elements::lightning),
     sized("lightning_halo", [192, 64], 4, elements::lightning_halo),
     sized("muzzle", [128, 64], 3, elements::muzzle),
@@ -102,7 +106,7 @@ pub const MOTIFS: &[Motif] = &[
     small("broken_heart", 1, |p, _| {
         let (shade, cover) = heart(p, 0);
         let crack = p.x - 0.5 * (((p.y + 1.0) * 1.6).fract() - 0.5).abs() + 0.12;
-        let drained = 0.45 + 0.55 * solid(0.05 - p.y);
+        let drained = 0.62 + 0.38 * solid(0.05 - p.y);
         (shade * drained, cover * solid(0.09 - 0.07 * p.y - crack.abs()))
     }),
     small("motes", 2, |p, variant| {

@@ -150,6 +150,11 @@ impl Leaf for GrowingSprite {
     }
 }
 
+impl Card {
+    /// As `frames`, stands for as many as the image turns out to have.
+    pub(crate) const ALL_FRAMES: u32 = u32::MAX;
+}
+
 impl Leaf for Card {
     fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem> {
         let usual = match self.kind {
@@ -280,7 +285,10 @@ impl LiveCard {
     }
 
     fn frame(&self, life: &Life) -> u32 {
-        let frames = f64::from(self.leaf.frames);
+        let frames = f64::from(match (self.leaf.frames, self.image) {
+            (Card::ALL_FRAMES, Some(image)) => image.frames(),
+            (frames, _) => frames,
+        });
         let played = match life.held {
             Some(_) => (life.age / f64::from(self.leaf.duration)).fract() * frames,
             None => (f64::from(life.progress()) * frames).min(frames - 1.0),
