@@ -1,11 +1,9 @@
 //! The leaves that are heard or felt.
 
-mod aliases;
 mod channel;
 pub(crate) mod rumble;
 mod sound;
 
-pub use aliases::Aliases;
 pub use channel::{Duck, LowPass, duck, low_pass};
 pub use rumble::{Rumble, rumble};
 pub use sound::{Combo, Sound, SoundLifetime, combo, sound};

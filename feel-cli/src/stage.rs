@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use feel_kit::feel::{Trigger, Vec2, excerpt, suggestion};
+use feel_kit::feel::{Trigger, Vec2, excerpt};
 use feel_kit::feel_particles::FloorLine;
 use feel_kit::prelude::*;
 use feel_kit::render::lights::Lights;
@@ -245,13 +245,9 @@ fn parse_play(kit: &mut Kit, play: &str) -> Result<(f64, Action), Failure> {
 }
 
 pub fn find_cue(kit: &mut Kit, name: &str) -> Result<CueId, Failure> {
-    kit.prepare(name).map_err(|_| {
-        let hint = suggestion(
-            name,
-            kit.cues().map(|cue| kit.cue_name(cue)).chain(kit.registry().fallbacks()),
-        );
-        let no_clue = hint.is_empty() && kit.cues().next().is_none();
-        let hint = if no_clue { "; load its file with `--file`" } else { &hint };
-        Failure::Input(format!("unknown cue `{}`{hint}", excerpt(name)))
+    kit.prepare(name).map_err(|error| {
+        let no_clue = !error.message.contains("did you mean") && kit.cues().next().is_none();
+        let hint = if no_clue { "; load its file with `--file`" } else { "" };
+        Failure::Input(format!("{error}{hint}"))
     })
 }

@@ -58,6 +58,11 @@ impl Kit {
         load_bytes(path, bytes, &mut self.player, &mut Vec::new())
     }
 
+    /// As [`load_bytes`](Self::load_bytes), for text such as that of `include_str!`.
+    pub fn load_str(&mut self, path: &str, text: &str) -> Result<Vec<CueId>, Error> {
+        self.load_bytes(path, text.as_bytes())
+    }
+
     /// What is wrong with each watched file whose last save did not load.
     #[cfg(feature = "hot-reload")]
     pub fn reload_errors(&self) -> impl Iterator<Item = &Error> {

@@ -42,9 +42,6 @@ impl Kit {
     }
 
     fn holds(&mut self) -> &mut HashMap<(CueId, Target), Handle> {
-        if self.player.service::<Holds>().is_none() {
-            self.player.add_service(Holds::default());
-        }
-        &mut self.player.service_mut::<Holds>().expect("it has just been added").0
+        &mut self.player.service_or(Holds::default).0
     }
 }

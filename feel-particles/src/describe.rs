@@ -3,15 +3,14 @@
 mod area;
 mod emitter;
 mod kind;
-mod one_or_more;
 mod over_life;
 mod particle;
 mod parts;
 
 pub use area::Area;
 pub use emitter::{Ambient, Emitter, EmitterRef, EmitterSpace, WhenFull, ambient, emitter};
+pub(crate) use feel::describe::OneOrMore;
 pub use kind::ParticleKind;
-pub use one_or_more::OneOrMore;
 pub use over_life::{OverLife, Stop};
 pub use particle::{Collision, Particle, ParticleMode, particle};
 pub use parts::{

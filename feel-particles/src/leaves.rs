@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use feel::describe::{Bindable, Checker, Limits};
+use feel::describe::Limits;
 use feel::{
     Behavior, Compiler, Context, Direction, Interval, Leaf, Plan, Problem, Rgba, Target, Value,
     Vec2, leaf, vec2,
@@ -111,35 +111,23 @@ struct Placing {
     recolor: Value<Rgba>,
 }
 
-/// A field's value for this play. One out of its limits stops the playback.
-#[inline]
-fn checked<T: Bindable>(context: &mut Context, value: &Value<T>, limits: Limits) -> Option<T> {
-    if let Value::Fixed(fixed) = value {
-        return Some(fixed.clone());
-    }
-    let resolved = context.resolve(value);
-    let fault = resolved.check(limits, &mut Checker::default()).map_err(feel::Error::from);
-    fault.map(|()| resolved).map_err(|error| context.fail(error)).ok()
-}
-
 impl Placing {
     /// The effect's setting at this moment, and the owner's velocity.
     fn setting(&self, context: &mut Context, moment: &Moment) -> Option<(Setting, Vec2)> {
-        let (space, scale) =
-            (context.space(), checked(context, &self.scale, Limits::NON_NEGATIVE)?);
+        let (space, scale) = (context.space(), context.checked(&self.scale, Limits::NON_NEGATIVE)?);
         let unit = (context.unit() * scale).min(1e12);
         let screen_unit = (unit / space.unit()).min(1e12);
         let unit = vec2(unit, unit * space.down());
         let on_screen = self.design.types[0].on_screen;
         let given = match &self.position {
-            Some(position) => Some(checked(context, position, Limits::ANY)?),
+            Some(position) => Some(context.checked(position, Limits::ANY)?),
             None => context.play().given_position(),
         };
         let direction = match &self.direction {
             Direction::Trigger => context.play().direction(),
-            Direction::Given(direction) => checked(context, direction, Limits::ANY)?,
+            Direction::Given(direction) => context.checked(direction, Limits::ANY)?,
         };
-        let mut offset = checked(context, &self.offset, Limits::ANY)?;
+        let mut offset = context.checked(&self.offset, Limits::ANY)?;
         if self.facing {
             let ahead = direction.normalize_or(Vec2::X);
             offset = ahead.rotate(offset * vec2(1.0, if ahead.x < 0.0 { -1.0 } else { 1.0 }));
@@ -164,11 +152,11 @@ impl Placing {
             position,
             moved: Vec2::ZERO,
             direction,
-            height: checked(context, &self.height, Limits::ANY)?,
+            height: context.checked(&self.height, Limits::ANY)?,
             unit,
             screen_unit,
-            tint: checked(context, &self.color, Limits::ANY)?,
-            hue: checked(context, &self.recolor, Limits::ANY)?,
+            tint: context.checked(&self.color, Limits::ANY)?,
+            hue: context.checked(&self.recolor, Limits::ANY)?,
             flow: 1.0,
             comfort: context.comfort(),
             goal,
@@ -195,7 +183,7 @@ struct Burst {
 
 impl Burst {
     fn throw(&self, context: &mut Context) -> Option<()> {
-        let Interval { min, max } = checked(context, &self.count, Limits::NON_NEGATIVE)?;
+        let Interval { min, max } = context.checked(&self.count, Limits::NON_NEGATIVE)?;
         let count =
             (whole_count([min, max], context.rng()) * context.play().intensity()).round() as u32;
         let (moment, seed) = (moment_of(context), context.rng().bits());
@@ -242,7 +230,7 @@ impl Behavior for Emit {
     fn start(&self, context: &mut Context) -> Self::State {
         let (moment, seed) = (moment_of(context), context.rng().bits());
         let (mut setting, _) = self.placing.setting(context, &moment)?;
-        setting.flow = checked(context, &self.flow, Limits::NON_NEGATIVE)?;
+        setting.flow = context.checked(&self.flow, Limits::NON_NEGATIVE)?;
         let view = context.service::<feel_render::draw::Canvas>().and_then(|canvas| canvas.view);
         let (playback, particles) = (context.handle(), context.service::<Particles>()?);
         particles.look_through(view);

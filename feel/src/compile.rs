@@ -8,7 +8,7 @@ mod plan;
 mod program;
 mod shape;
 
-pub use compiler::{Compiler, MAX_DEPTH, MAX_NODES};
+pub use compiler::{Compiler, MAX_DEPTH};
 pub use drive::{Drive, Property};
 pub use lasting::{Stir, Tuning};
 pub use plan::{Plan, Span};

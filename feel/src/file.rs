@@ -8,7 +8,7 @@ mod text;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub use named::{Files, MAX_NAMED_FILE_BYTES, Stamp, folder_of, read_named, relative_path};
+pub use named::{Files, Stamp, folder_of, read_named, relative_path};
 pub use pretty::pretty;
 pub use schema::schema;
 pub use text::Document;
@@ -18,7 +18,7 @@ use crate::library::Key;
 use crate::{AnyAsset, Cue, Error, Name, Node, Problem, Registry};
 
 /// The version of the format that this release writes, and the latest that it reads.
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: usize = 16 << 20;

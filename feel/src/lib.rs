@@ -51,13 +51,13 @@ pub use glam::{Vec2, vec2};
 
 pub use asset::{AnyAsset, Asset};
 pub use comfort::{Comfort, Mixing};
-pub use compile::{Compiler, Drive, MAX_DEPTH, MAX_NODES, Plan, Property, Span, Stir, Tuning};
+pub use compile::{Compiler, Drive, MAX_DEPTH, Plan, Property, Span, Stir, Tuning};
 pub use cue::{Cue, Overlap, OwnerRemoved, cue};
 pub use curve::{Direction, Easing, Envelope, Waveform};
 pub use describe::{Amount, Interval, PerAxis, Rgba, Value, computed, param};
 pub use error::{Error, Problem, excerpt};
 pub use file::CueFile;
-pub use library::{Changes, CueId, MAX_FILE_NODES};
+pub use library::{Changes, CueId};
 pub use name::{Name, NameId, suggestion};
 pub use node::{Category, Leaf, Node, NodeType};
 pub use player::{

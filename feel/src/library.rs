@@ -9,7 +9,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use slab::Slab;
 
 pub(crate) use draft::Draft;
-pub use draft::MAX_FILE_NODES;
 
 use crate::compile::{Action, Choice, Program, Shape, Span, compile, timeline};
 use crate::curve::table::Tables;
@@ -270,6 +269,15 @@ impl Library {
 
     pub fn name(&self, cue: CueId) -> &str {
         self.entries.get_index(cue.0 as usize).map_or("", |(_, entry)| entry.key.name.as_str())
+    }
+
+    /// Why `name` plays nothing, with the nearest name that would.
+    pub fn unknown_cue(&self, name: &str) -> String {
+        if self.registry.fallbacks().any(|offered| offered == name) {
+            return format!("a hook can play the cue `{name}` only once it has been prepared");
+        }
+        let known = self.names(Key::CUES).map(Name::as_str).chain(self.registry.fallbacks());
+        format!("unknown cue `{}`{}", crate::excerpt(name), crate::suggestion(name, known))
     }
 
     pub fn event_name(&self, event: NameId) -> &str {

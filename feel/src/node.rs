@@ -42,7 +42,7 @@ pub trait NodeType: Field {
     const CATEGORY: Option<Category>;
 }
 
-/// The extension point: says what a node does. The built-in leaves use nothing else.
+/// The extension point: says what a node does. The adapters' leaves use nothing else.
 pub trait Leaf: NodeType {
     /// Turns the node into something that plays. Its fields' limits have been checked already.
     fn lower(&self, compiler: &mut Compiler) -> Result<Plan, Problem>;

@@ -23,7 +23,7 @@ use pace::Scales;
 use request::{Channel, Live};
 
 /// The tolerance at the end of a timed span, in seconds.
-pub(crate) const EPSILON: f64 = 1e-6;
+pub const EPSILON: f64 = 1e-6;
 
 /// No step is longer, so that no clock can overflow.
 const LONGEST_STEP: f64 = 1e12;
@@ -202,15 +202,22 @@ impl Time {
         self.base_scale as f32
     }
 
-    /// Sets one target's own speed, until it is set back to 1 or the target is removed.
+    /// Sets one target's own speed, until it is set back to 1 or the target is removed. As many
+    /// targets can have one as there can be requests.
     pub fn set_target_scale(
         &mut self,
         target: impl Into<Target>,
         scale: f32,
     ) -> Result<(), TimeError> {
+        let target = target.into();
+        let is_full = self.target_scales.len() >= self.budget;
         match base(scale)? {
-            1.0 => self.target_scales.swap_remove(&target.into()),
-            scale => self.target_scales.insert(target.into(), scale),
+            1.0 => self.target_scales.swap_remove(&target),
+            _ if is_full && !self.target_scales.contains_key(&target) => {
+                self.dropped += 1;
+                return Err(TimeError::Budget);
+            }
+            scale => self.target_scales.insert(target, scale),
         };
         Ok(())
     }
@@ -282,7 +289,7 @@ impl Time {
     }
 
     /// Drops the requests, exclusions and speed of each target that `is_gone` picks.
-    pub fn forget(&mut self, is_gone: impl Fn(Target) -> bool) {
+    pub(crate) fn forget(&mut self, is_gone: impl Fn(Target) -> bool) {
         self.order.retain(|&(target, _, handle)| {
             self.requests[handle].excluded.retain(|excluded| !is_gone(*excluded));
             !target.is_some_and(&is_gone) || self.requests.remove(handle).is_none()

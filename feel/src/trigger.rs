@@ -42,7 +42,7 @@ pub(crate) struct Cause {
     pub owner: Target,
     pub position: Option<Vec2>,
     pub direction: Vec2,
-    pub value: f32,
+    pub value: f64,
     pub size: f32,
     pub tag: u64,
 }
@@ -101,7 +101,7 @@ impl Trigger {
     /// A number such as the damage dealt. Leaves can read it and events carry it.
     #[inline]
     pub fn value(mut self, value: impl Number) -> Self {
-        self.cause.value = value.to_f32();
+        self.cause.value = value.to_f64();
         self
     }
 
@@ -205,7 +205,7 @@ impl Trigger {
             Some("its position is not finite")
         } else if !direction.is_finite() {
             Some("its direction is not finite")
-        } else if !value.is_finite() {
+        } else if !(value as f32).is_finite() {
             Some("its value is not finite")
         } else if refused(Some(size)) {
             Some("its size must be from 0 to 1e9")
@@ -247,16 +247,16 @@ impl From<()> for Trigger {
 
 /// Any of Rust's number types.
 pub trait Number {
-    /// The nearest `f32`.
-    fn to_f32(self) -> f32;
+    /// The nearest `f64`.
+    fn to_f64(self) -> f64;
 }
 
 macro_rules! numbers {
     ($($type:ty)*) => {$(
         impl Number for $type {
             #[inline]
-            fn to_f32(self) -> f32 {
-                self as f32
+            fn to_f64(self) -> f64 {
+                self as f64
             }
         }
     )*};
@@ -302,7 +302,7 @@ impl Play<'_> {
 
     /// The play's value, or 0.
     #[inline]
-    pub fn value(&self) -> f32 {
+    pub fn value(&self) -> f64 {
         self.cause.value
     }
 
@@ -332,7 +332,7 @@ impl Play<'_> {
         });
         let overridden = self.overrides.iter().rev().find(|(id, _)| *id == name.id());
         overridden.map(|(_, amount)| *amount).or(given).or_else(|| match name.as_str() {
-            "value" => Some(Amount::Number(self.value())),
+            "value" => Some(Amount::Number(self.value() as f32)),
             "intensity" => Some(Amount::Number(self.intensity)),
             "has_owner" => Some(Amount::Number(self.owner().is_some().into())),
             "size" => Some(Amount::Number(self.size())),

@@ -12,7 +12,11 @@
             clock += milliseconds;
             waiting.splice(0).forEach((callback) => callback(clock));
         }
-        return document.querySelector("canvas").toDataURL().split(",")[1];
+        // macroquad leaves stray alpha, which the page's black background hides.
+        const game = document.querySelector("canvas");
+        const copy = Object.assign(document.createElement("canvas"), { width: game.width, height: game.height });
+        copy.getContext("2d", { alpha: false }).drawImage(game, 0, 0);
+        return copy.toDataURL().split(",")[1];
     };
 
     window.loudest = 0;

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use feel::time::EPSILON;
 use feel::{Clock, Event, Handle, NameId, Player, Target};
 use rustc_hash::FxBuildHasher;
 
@@ -10,9 +11,6 @@ use super::{Audio, AudioSettings, MUSIC, Moment};
 use crate::Output;
 use crate::command::{Command, Mix, VoiceKey};
 use crate::recording::Recording;
-
-/// The tolerance at the end of a recording or a fade, in seconds.
-const EPSILON: f64 = 1e-6;
 
 /// The fastest that sped-up time plays a sound.
 const FASTEST: f32 = 4.0;

@@ -8,7 +8,6 @@ use feel::{
     Value, Vec2, choice, leaf, record,
 };
 
-use super::Aliases;
 use crate::audio::{Audio, Claim, MAX_VOICES, MUSIC, Moment, Request, Voicing};
 
 const SPEEDS: Limits = Limits::between(1.0 / 16.0, 16.0);
@@ -45,7 +44,7 @@ leaf! {
     /// over. Inside a `state` it loops, and its volume and pitch follow the state's level.
     pub fn sound(
         /// The sound's name, or a list from which each play picks one, never the same twice running.
-        alias: Aliases,
+        alias: feel::describe::OneOrMore<Name>,
     ) -> Sound in Sound {
         /// The share of its amplitude. Intensity multiplies it, up to 1.
         volume: Value<f32> = 1.0 => Limits::UNIT,
@@ -179,6 +178,7 @@ impl Starter {
         let history = || self.history.lock().unwrap_or_else(PoisonError::into_inner);
         let alias = match &leaf.alias.0[..] {
             [only] => only,
+            list if context.is_seeded() => &list[context.rng().below(list.len() as u32) as usize],
             list => &list[history().pick(list.len() as u32, context.rng())],
         };
         let (play, is_ui) = (context.play(), context.clock() == Clock::Ui);

@@ -52,9 +52,7 @@ impl Particles {
         let design = design_of(&definition, player)?;
         let size = owner.map_or(1.0, |owner| player.size(owner));
         let follows = owner.map(|owner| {
-            // A key has no storage until something is set on it.
-            player.set_size(owner, size);
-            player.slot(owner).ok_or_else(|| Problem::new("the emitter's owner has been removed"))
+            player.claim(owner).ok_or_else(|| Problem::new("the emitter's owner has been removed"))
         });
         let goal = design
             .goal

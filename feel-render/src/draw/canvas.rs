@@ -93,10 +93,7 @@ impl Canvas {
     /// `player`'s canvas, which is added if it has none.
     #[inline]
     pub fn of(player: &mut Player) -> &mut Self {
-        if player.service::<Self>().is_none() {
-            player.add_service(Self::new());
-        }
-        player.service_mut().expect("it has just been added")
+        player.service_or(Self::new)
     }
 
     #[cold]

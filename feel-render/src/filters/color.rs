@@ -83,7 +83,12 @@ impl Look for Fade {
         let envelope =
             plateau(held, self.duration, [self.peak_at, self.release_at], [&self.easing; 2])?;
         let drive = self.tinted(&self.host, envelope, &self.color);
-        Ok(Drive { amount: self.alpha.map(Vec2::splat), uses_intensity: false, ..drive })
+        Ok(Drive {
+            amount: self.alpha.map(Vec2::splat),
+            uses_intensity: false,
+            arrives: true,
+            ..drive
+        })
     }
 
     fn passes(&self, live: &Live, out: &mut Vec<Pass>) {

@@ -133,7 +133,11 @@ impl Look for Dissolve {
         let keys = vec![keyframe(0.0, 0.0), keyframe(1.0, 1.0).easing(self.easing.clone())];
         let envelope =
             unless_held(held, Envelope::Keyframes(keyframes(keys).duration(self.duration)));
-        Ok(Drive { uses_intensity: false, ..self.tinted(&self.target, envelope, &self.edge_color) })
+        Ok(Drive {
+            uses_intensity: false,
+            arrives: true,
+            ..self.tinted(&self.target, envelope, &self.edge_color)
+        })
     }
 
     fn passes(&self, live: &Live, out: &mut Vec<Pass>) {

@@ -2,12 +2,10 @@
 
 use std::collections::VecDeque;
 
+pub(super) use feel::time::EPSILON;
 use feel::{Clock, Player, Slot, Target};
 
 use super::anchor::Anchor;
-
-/// The tolerance at the end of a life, in seconds.
-pub(super) const EPSILON: f64 = 1e-6;
 
 /// Names one visual in its pool, and never a later one.
 pub(super) type Key = u64;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use feel::describe::{Bindable, Checker, Limits, decimal};
+use feel::describe::{Bindable, Limits, decimal};
 use feel::{Behavior, Compiler, Context, Name, NameId, Plan, Problem, Space, Value, Vec2, choice};
 
 use super::anchor::{Anchor, Axes, Follow};
@@ -150,14 +150,7 @@ pub(super) fn ahead(context: &Context) -> Vec2 {
 
 /// A field's value for this play. A callback that gives an unfit one stops the playback.
 pub(super) fn checked<T: Bindable>(context: &mut Context, value: &Value<T>) -> Option<T> {
-    let resolved = context.resolve(value);
-    if let Value::Computed(_) = value
-        && let Err(problem) = resolved.check(Limits::ANY, &mut Checker::default())
-    {
-        context.fail(format_args!("the result of a callback {}", feel::Error::from(problem)));
-        return None;
-    }
-    Some(resolved)
+    context.checked(value, Limits::ANY)
 }
 
 /// An endless life that this hook begins, on the cue's clock as the world sees it.

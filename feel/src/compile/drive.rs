@@ -64,6 +64,8 @@ pub struct Drive {
     pub line: Option<Direction>,
     /// Whether the playback's intensity multiplies the amount.
     pub uses_intensity: bool,
+    /// It is no use unless it gets all the way, so the comfort scale does not weaken it, but at 0 hides it.
+    pub arrives: bool,
     /// A colour for whoever reads the level.
     pub color: Option<Value<Rgba>>,
     /// Anything else for whoever reads the level, such as the leaf itself.
@@ -81,6 +83,7 @@ impl Drive {
             facing: false,
             line: None,
             uses_intensity: true,
+            arrives: false,
             color: None,
             settings: None,
         }

@@ -73,6 +73,8 @@ impl Compiler<'_> {
             Stir::Trauma { frequency, .. } => shake().frequency(frequency).envelope(),
             _ => pulse().envelope(),
         };
+        // A spring must come to rest where it is told to. The comfort scale weakens its bumps.
+        drive.arrives = !matches!(stir, Stir::Trauma { .. });
         let swings =
             if let Envelope::Shake(shake) = &drive.envelope { shake.frequency } else { 0.0 };
         let identity = NameId::new(&format!("{:?} {swings} {}", drive.property, reach.is_some()));

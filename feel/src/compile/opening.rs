@@ -60,7 +60,8 @@ impl Plain {
         let Action::Envelope(binding) = &op.action else { return None };
         let (route, drive, shape) = (binding.route, &binding.drive, binding.shape_ids[0]);
         let is_bare = op.then == Next::End && op.scope.is_none() && !op.backwards;
-        let is_owners = !route.can_flash() && drive.target == Role::Owner && drive.uses_intensity;
+        let is_scaled = drive.uses_intensity && !drive.arrives;
+        let is_owners = !route.can_flash() && drive.target == Role::Owner && is_scaled;
         (is_bare && is_owners && op.seconds > 0.0).then_some(Self {
             amount: route.split(binding.fixed?),
             seconds: op.seconds,

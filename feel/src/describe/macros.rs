@@ -44,14 +44,16 @@ macro_rules! record {
         $vis fn $builder<$($required),*>(
             $($required: impl $crate::describe::IntoField<$required_type, $required>),*
         ) -> $name {
-            $name {
-                $($required: $required.into_field(),)*
-                $($field: $crate::__default!($type, $default),)*
-            }
+            $name::__with_defaults($($required.into_field()),*)
         }
 
         #[allow(dead_code)]
         impl $name {
+            #[inline(never)]
+            fn __with_defaults($($required: $required_type),*) -> Self {
+                Self { $($required,)* $($field: $crate::__default!($type, $default),)* }
+            }
+
             $(
                 $(#[doc = $field_doc])*
                 ///
@@ -70,26 +72,27 @@ macro_rules! record {
             }
         }
 
+        // There are hundreds of records, so each field gets one call, to code that its type shares.
         #[allow(unused_variables, unused_mut)]
         impl $crate::describe::Field for $name {
             fn kind() -> $crate::describe::Kind {
-                use $crate::describe::{Field, FieldInfo, Kind, docs};
-                Kind::Record(|| vec![
-                    $(FieldInfo {
+                use $crate::describe::{Declared, Field, Kind};
+                Kind::Record(|| Declared::describe(const { &[
+                    $(Declared {
                         name: stringify!($required),
-                        doc: docs(&[$($required_doc),*]),
-                        kind: <$required_type as Field>::kind(),
+                        doc: &[$($required_doc),*],
+                        kind: <$required_type as Field>::kind,
                         limits: $crate::__limits!($($required_limits)?),
                         default: None,
                     },)*
-                    $(FieldInfo {
+                    $(Declared {
                         name: stringify!($field),
-                        doc: docs(&[$($field_doc),*]),
-                        kind: <$type as Field>::kind(),
+                        doc: &[$($field_doc),*],
+                        kind: <$type as Field>::kind,
                         limits: $crate::__limits!($($limits)?),
-                        default: Field::write(&$crate::__default!($type, $default)).ok(),
+                        default: Some(|| Declared::written($crate::__default!($type, $default))),
                     },)*
-                ])
+                ] }))
             }
 
             fn read(
@@ -101,23 +104,17 @@ macro_rules! record {
                     &[$(stringify!($required)),*],
                     &[$(stringify!($field)),*],
                 )?;
-                Ok(Self {
-                    $($required: members.required(stringify!($required), reader)?,)*
-                    $($field: match members.optional(stringify!($field), reader)? {
-                        Some(given) => given,
-                        None => $crate::__default!($type, $default),
-                    },)*
-                })
+                let mut record = Self::__with_defaults($(members.required(stringify!($required), reader)?),*);
+                $(members.read_over(stringify!($field), &mut record.$field, reader)?;)*
+                Ok(record)
             }
 
             fn write(&self) -> ::std::result::Result<$crate::describe::Json, $crate::Problem> {
+                use $crate::describe::write_member;
+                let usual = Self::__with_defaults($(self.$required.clone()),*);
                 let mut object = $crate::describe::Json::Object(Default::default());
-                $(object[stringify!($required)] = $crate::describe::Field::write(&self.$required)
-                    .map_err(|problem| problem.at(stringify!($required)))?;)*
-                $(if self.$field != $crate::__default!($type, $default) {
-                    object[stringify!($field)] = $crate::describe::Field::write(&self.$field)
-                        .map_err(|problem| problem.at(stringify!($field)))?;
-                })*
+                $(write_member(&mut object, stringify!($required), &self.$required, None)?;)*
+                $(write_member(&mut object, stringify!($field), &self.$field, Some(&usual.$field))?;)*
                 Ok(object)
             }
 
@@ -126,10 +123,9 @@ macro_rules! record {
                 _: $crate::describe::Limits,
                 checker: &mut $crate::describe::Checker,
             ) -> ::std::result::Result<(), $crate::Problem> {
-                $($crate::describe::Field::check(&self.$required, $crate::__limits!($($required_limits)?), checker)
-                    .map_err(|problem| problem.at(stringify!($required)))?;)*
-                $($crate::describe::Field::check(&self.$field, $crate::__limits!($($limits)?), checker)
-                    .map_err(|problem| problem.at(stringify!($field)))?;)*
+                use $crate::describe::check_member;
+                $(check_member(stringify!($required), &self.$required, $crate::__limits!($($required_limits)?), checker)?;)*
+                $(check_member(stringify!($field), &self.$field, $crate::__limits!($($limits)?), checker)?;)*
                 Ok(())
             }
         }

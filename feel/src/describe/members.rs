@@ -1,8 +1,8 @@
-//! Reading JSON objects, for the code that the macros write.
+//! Reading, writing and checking a record's fields, for the code that the macros write.
 
 use serde_json::Map;
 
-use super::{Field, Json, Reader, expected};
+use super::{Checker, Field, FieldInfo, Json, Kind, Limits, Reader, expected};
 use crate::Problem;
 use crate::error::excerpt;
 use crate::name::suggestion;
@@ -36,6 +36,7 @@ impl<'a> Members<'a> {
     }
 
     /// Reads a field that must be there.
+    #[inline(never)]
     pub fn required<T: Field>(&self, name: &str, reader: &mut Reader) -> Result<T, Problem> {
         let json = match self.0 {
             Form::Object(object) => object.get(name),
@@ -51,12 +52,72 @@ impl<'a> Members<'a> {
         name: &str,
         reader: &mut Reader,
     ) -> Result<Option<T>, Problem> {
-        match self.0 {
-            Form::Object(object) if object.contains_key(name) => {
-                self.required(name, reader).map(Some)
-            }
-            _ => Ok(None),
+        let is_given = matches!(self.0, Form::Object(object) if object.contains_key(name));
+        is_given.then(|| self.required(name, reader)).transpose()
+    }
+
+    /// Reads a field over its default, if it is there.
+    #[inline(never)]
+    pub fn read_over<T: Field>(
+        &self,
+        name: &str,
+        field: &mut T,
+        reader: &mut Reader,
+    ) -> Result<(), Problem> {
+        if let Some(given) = self.optional(name, reader)? {
+            *field = given;
         }
+        Ok(())
+    }
+}
+
+/// Adds a field to a record's JSON form, unless it is at its `default`.
+#[inline(never)]
+pub fn write_member<T: Field>(
+    object: &mut Json,
+    name: &str,
+    field: &T,
+    default: Option<&T>,
+) -> Result<(), Problem> {
+    if Some(field) != default {
+        object[name] = field.write().map_err(|problem| problem.at(name))?;
+    }
+    Ok(())
+}
+
+/// Checks one field of a record.
+#[inline(never)]
+pub fn check_member<T: Field>(
+    name: &str,
+    field: &T,
+    limits: Limits,
+    checker: &mut Checker,
+) -> Result<(), Problem> {
+    field.check(limits, checker).map_err(|problem| problem.at(name))
+}
+
+/// A [`FieldInfo`] as constant data.
+#[doc(hidden)]
+pub struct Declared {
+    pub name: &'static str,
+    pub doc: &'static [&'static str],
+    pub kind: fn() -> Kind,
+    pub limits: Limits,
+    pub default: Option<fn() -> Option<Json>>,
+}
+
+impl Declared {
+    pub fn describe(fields: &[Self]) -> Vec<FieldInfo> {
+        let describe = |&Self { name, doc, kind, limits, default }| {
+            let default = default.and_then(|default| default());
+            FieldInfo { name, doc: docs(doc), kind: kind(), limits, default }
+        };
+        fields.iter().map(describe).collect()
+    }
+
+    #[inline(never)]
+    pub fn written<T: Field>(default: T) -> Option<Json> {
+        default.write().ok()
     }
 }
 
@@ -91,6 +152,6 @@ pub fn tagged(key: &str, body: Json) -> Json {
 }
 
 /// Joins the lines of a doc comment into one paragraph.
-pub fn docs(lines: &[&str]) -> String {
+pub(crate) fn docs(lines: &[&str]) -> String {
     lines.iter().flat_map(|line| line.split_whitespace()).collect::<Vec<_>>().join(" ")
 }

@@ -148,7 +148,7 @@ impl Leaf for Animate {
                 amount: drive.amount.map(move |amount| amount * last_level),
                 ..drive.clone()
             };
-            let moving = compiler.drive(drive)?;
+            let moving = compiler.drive(Drive { arrives: self.keep, ..drive })?;
             Ok(if self.keep {
                 Plan::sequence(vec![moving, compiler.stir(kept, Stir::Shift)?])
             } else {

@@ -26,7 +26,8 @@ impl<'a> Engine<'a> {
                 let avoided = if *repeats || weights.len() == 1 {
                     NONE
                 } else {
-                    self.memory(at, place, last.get())[1]
+                    let is_seeded = self.scene.playbacks[at.playback].seeded;
+                    self.memory(at, place, if is_seeded { NONE } else { last.get() })[1]
                 };
                 let weight =
                     |index: usize| if index as u32 == avoided { 0.0 } else { weights[index] };

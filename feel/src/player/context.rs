@@ -11,12 +11,10 @@ use super::walk::Place;
 use super::{Event, EventKind, Handle, Pose, Service};
 use crate::compile::OPEN;
 use crate::compile::bounded;
-use crate::describe::Bindable;
+use crate::describe::{Bindable, Checker, Limits};
 use crate::library::Library;
 use crate::time::Time;
-use crate::{
-    Category, Clock, CueId, NameId, OwnerRemoved, Play, Rng, Role, Space, Target, Trigger, Value,
-};
+use crate::{Clock, CueId, NameId, OwnerRemoved, Play, Rng, Role, Space, Target, Trigger, Value};
 
 /// A hook's view of its playback and of the world.
 ///
@@ -62,7 +60,7 @@ impl<'a> Context<'a> {
 
     /// Changes a timed leaf's authored length, for this run. Only `start` can.
     pub fn set_length(&mut self, seconds: f32) {
-        match crate::describe::Limits::NON_NEGATIVE.check(seconds) {
+        match Limits::NON_NEGATIVE.check(seconds) {
             Ok(()) => self.new_length = Some(seconds.into()),
             Err(problem) => self.fail(format_args!("its length {}", problem.message)),
         }
@@ -73,20 +71,22 @@ impl<'a> Context<'a> {
         value.resolve(&self.play())
     }
 
+    /// As [`resolve`](Self::resolve), but a value outside `limits` [fails](Self::fail).
+    #[inline]
+    pub fn checked<T: Bindable>(&mut self, value: &Value<T>, limits: Limits) -> Option<T> {
+        if let Value::Fixed(fixed) = value {
+            return Some(fixed.clone());
+        }
+        let resolved = self.resolve(value);
+        let checked = resolved.check(limits, &mut Checker::default()).map_err(crate::Error::from);
+        let fail = |error| self.fail(format_args!("the result of a callback {error}"));
+        checked.map(|()| resolved).map_err(fail).ok()
+    }
+
     /// The playback.
     #[inline]
     pub fn handle(&self) -> Handle {
         self.scene.playbacks[self.at.playback].handle
-    }
-
-    /// The cue's name.
-    pub fn cue_name(&self) -> &str {
-        self.at.program.name.as_str()
-    }
-
-    /// The leaf's category.
-    pub fn category(&self) -> Option<Category> {
-        self.place.op.category
     }
 
     /// The clock that the playback runs on.
@@ -117,6 +117,11 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn rng(&mut self) -> &mut Rng {
         &mut self.rng
+    }
+
+    /// Whether the play gave its own seed. Its draws must then not depend on earlier plays.
+    pub fn is_seeded(&self) -> bool {
+        self.scene.playbacks[self.at.playback].seeded
     }
 
     /// The target that `role` names, as the game names it. `None` if it has been removed, or if
@@ -261,7 +266,8 @@ impl<'a> Context<'a> {
         self.scene.commands.push_back(Command::Release(handle));
     }
 
-    /// Plays the cue named `cue`. It gets none of the update that is under way.
+    /// Plays the cue named `cue`. It gets none of the update that is under way. A hook cannot
+    /// compile, so a fallback cue must have been [prepared](super::Player::prepare).
     pub fn play_cue(&mut self, cue: &str, trigger: impl Into<Trigger>) {
         match self.library.id(cue.into()) {
             Some(cue) => self.scene.commands.push_back(Command::Play(cue, trigger.into())),

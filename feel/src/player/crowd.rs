@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use super::Player;
 use super::engine::{Engine, Scene};
 use super::runs::RunState;
-use crate::compile::{Action, Op, Route};
+use crate::compile::{Action, Binding, Op, Route};
 use crate::library::Library;
 use crate::{Category, Comfort, Error, Mixing, Problem};
 
@@ -83,6 +83,13 @@ impl Scene {
         op.category.map_or(1.0, |category| self.comfort[category as usize])
     }
 
+    /// What comfort multiplies an op's contribution by.
+    #[inline(always)]
+    pub(super) fn comfort_gain(&self, op: &Op, binding: &Binding) -> f32 {
+        let comfort = self.comfort_of(op);
+        if binding.drive.arrives && comfort > 0.0 { 1.0 } else { comfort }
+    }
+
     /// Whether the last second's freezes leave room for one from this playback.
     pub(super) fn may_freeze(&mut self, serial: u64) -> bool {
         let now = self.time.running_time();
@@ -137,7 +144,8 @@ impl Engine<'_> {
                     binding.drive.uses_intensity && !matches!(op.action, Action::Lasting(_));
                 let intensity =
                     if uses_intensity { self.scene.playbacks[slot].intensity } else { 1.0 };
-                self.scene.runs.terms[run as usize].gain = intensity * self.scene.comfort_of(op);
+                self.scene.runs.terms[run as usize].gain =
+                    intensity * self.scene.comfort_gain(op, binding);
                 self.scene.evaluate(self.library, run);
             }
             run = record.links.next;

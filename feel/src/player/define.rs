@@ -113,7 +113,7 @@ impl Player {
             });
             self.load_cues(&source, &file)?;
         }
-        let unknown = || Problem::new(format!("unknown cue `{}`", crate::excerpt(name))).into();
+        let unknown = || Problem::new(self.library.unknown_cue(name)).into();
         self.cue_id(name).ok_or_else(unknown)
     }
 

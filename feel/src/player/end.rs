@@ -17,6 +17,8 @@ impl<'a> Engine<'a> {
         } else if std::mem::replace(&mut self.scene.playbacks[slot].released, true) {
             return;
         }
+        // What follows a release cannot have been raised before a reload.
+        self.scene.playbacks[slot].calls_to_skip = 0;
         self.scene.playbacks[slot].released_at = self.present(slot);
         let at = Cursor { releasing: true, ..self.cursor(slot, self.present(slot)) };
         self.in_tree_order(slot, |engine, run| {

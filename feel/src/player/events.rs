@@ -19,7 +19,7 @@ pub struct Event {
     /// The play's position or, if it gave none, where the owner was.
     pub position: Vec2,
     /// The play's value.
-    pub value: f32,
+    pub value: f64,
     /// The play's tag.
     pub tag: u64,
 }

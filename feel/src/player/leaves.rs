@@ -144,7 +144,7 @@ impl<'a> Engine<'a> {
             origin,
             amount,
             shape: binding.shape_ids[0],
-            gain: intensity * scene.comfort_of(op),
+            gain: intensity * scene.comfort_gain(op, binding),
             ..self.bare_term(at, place)
         };
         let is_named = binding.route == Route::Named;

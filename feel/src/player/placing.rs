@@ -77,6 +77,11 @@ impl Player {
         self.scene.targets.find(target.into()).map(|index| self.scene.targets.slot(index))
     }
 
+    /// As [`slot`](Self::slot), and gives a key storage or renews it, without saying where it is.
+    pub fn claim(&mut self, target: impl Into<Target>) -> Option<Slot> {
+        self.scene.claim(target.into()).map(|index| self.scene.targets.slot(index))
+    }
+
     /// Says where a target is, in world units, and gives where it is stored.
     ///
     /// A key that has not been placed or played on for two seconds forgets its position.

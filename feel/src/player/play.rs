@@ -9,9 +9,7 @@ use super::{Event, EventKind, Handle, Refusal};
 use crate::compile::Next;
 use crate::compile::{OPEN, Program};
 use crate::describe::Limits;
-use crate::error::excerpt;
 use crate::library::Library;
-use crate::name::suggestion;
 use crate::random::derive;
 use crate::trigger::{Cause, Extra};
 use crate::{Clock, CueId, NameId, Overlap, Rng, Trigger};
@@ -171,7 +169,8 @@ impl Engine<'_> {
     fn check_params(&mut self, program: &Program, trigger: &Trigger) -> Result<(), Refusal> {
         let cue = &program.name;
         let Cause { value, size, .. } = trigger.cause;
-        let own = [("value", Some(value)), ("size", Some(size)), ("intensity", trigger.intensity)];
+        let own =
+            [("value", Some(value as f32)), ("size", Some(size)), ("intensity", trigger.intensity)];
         let is_read = |id: &NameId| program.params.iter().any(|used| used.name.id() == *id);
         let own = own.map(|(name, number)| {
             Some((NameId::ascii(name), Extra::Param(crate::Amount::Number(number?))))
@@ -284,6 +283,7 @@ impl Scene {
             withheld: program.withheld.changed(trigger.withheld, trigger.accepted),
             extras,
             released: retiring,
+            seeded: trigger.seed.is_some(),
             ..Playback::new(trigger.cause, index, owner, seed)
         };
         let handle = self.add_playback(slot, playback, cue, program.cue.clock);
@@ -323,9 +323,6 @@ impl Scene {
     #[cold]
     pub fn report_unknown(&mut self, library: &Library, cue: CueId, name: Option<&str>) {
         let name = name.unwrap_or(library.name(cue));
-        self.reports.once(("unknown cue", name), || {
-            let hint = suggestion(name, library.cues().map(|known| library.name(known)));
-            format!("unknown cue `{}`{hint}", excerpt(name))
-        });
+        self.reports.once(("unknown cue", name), || library.unknown_cue(name));
     }
 }

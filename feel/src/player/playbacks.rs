@@ -41,6 +41,8 @@ pub(super) struct Playback {
     /// A hook has stopped it, and the walk is unwinding.
     pub halted: bool,
     pub detached: bool,
+    /// Its play gave its seed, so earlier plays have no say in its draws.
+    pub seeded: bool,
     /// It was played with a duration of 0.
     pub instant: bool,
     /// It was made during this update, and gets none of its time.
@@ -74,6 +76,7 @@ impl Playback {
             released: false,
             halted: false,
             detached: false,
+            seeded: false,
             instant: false,
             newborn: false,
         }

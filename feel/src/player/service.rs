@@ -56,6 +56,15 @@ impl Player {
         self.scene.services.get_mut()
     }
 
+    /// The service of type `S`, which is made and added if the player has none.
+    #[inline]
+    pub fn service_or<S: Service>(&mut self, make: impl FnOnce() -> S) -> &mut S {
+        if self.service::<S>().is_none() {
+            self.add_service(make());
+        }
+        self.service_mut().expect("it has just been added")
+    }
+
     /// Lends out the service of type `S` together with the rest of the player.
     pub fn with_service<S: Service, R>(
         &mut self,

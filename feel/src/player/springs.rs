@@ -158,6 +158,7 @@ impl<'a> Engine<'a> {
         } else {
             0.0
         };
+        let comfort = f64::from(scene.comfort_of(place.op));
         let is_shake = place.op.category == Some(Category::Shake);
         let ceiling =
             if is_shake { scene.mixing.shake_ceiling } else { scene.mixing.stack_ceiling };
@@ -172,7 +173,7 @@ impl<'a> Engine<'a> {
         match lasting.stir {
             Stir::Bump(tuning) => {
                 spring.tune(tuning);
-                spring.bump(amount * strength);
+                spring.bump(amount * strength * comfort);
             }
             Stir::Retarget(tuning) => {
                 spring.tune(tuning);

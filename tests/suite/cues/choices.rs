@@ -161,3 +161,16 @@ fn the_plays_own_value_must_fit_a_field_that_reads_it() {
         [None, Some(Refusal::Invalid)]
     );
 }
+
+#[test]
+fn a_play_with_a_seed_picks_the_same_whatever_came_before() {
+    let mut rig = Rig::new();
+    rig.load_str(
+        "f",
+        r#"{"cues": {"cue": {"random": [{"effect": {"call": "a"}}, {"effect": {"call": "b"}}]}}}"#,
+    )
+    .unwrap();
+    let seeded = on(rig.owner).seed(7);
+    let [first, second] = [(); 2].map(|()| (rig.play("cue", seeded.clone()), rig.events()).1);
+    assert!(first.contains("call:") && first == second, "{first}; {second}");
+}

@@ -216,3 +216,39 @@ fn a_large_target_cannot_strobe_by_blinking() {
     );
     assert_eq!(most_flashes_in(1.0, &swings(&hidden, 60.0)), 3);
 }
+
+#[test]
+fn reduced_motion_weakens_a_bump_and_lets_what_must_arrive_do_so() {
+    let peak = |comfort, effect: Node, read: fn(&Rig) -> f32| {
+        let mut rig = Rig::new();
+        rig.set_comfort(comfort);
+        rig.define("cue", effect).unwrap();
+        rig.again("cue");
+        (0..300).map(|_| (rig.update(0.01), read(&rig)).1).fold(0.0, f32::max)
+    };
+    type Reading = fn(&Rig) -> f32;
+    let across: Reading = |rig| rig.owner_pose().offset.x;
+    let cases: [(Node, Reading, f32); 5] = [
+        (fade().into(), |rig| rig.level(Target::SCREEN, "fade"), 1.0),
+        (dissolve().into(), |rig| rig.level(rig.owner, "dissolve"), 1.0),
+        (spring_to("position", (40.0, 0.0)).into(), across, 1.0),
+        (
+            animate("position", (40.0, 0.0))
+                .envelope(keyframes(vec![keyframe(0.0, 0.0), keyframe(1.0, 1.0)]))
+                .keep(true)
+                .into(),
+            across,
+            1.0,
+        ),
+        (spring_bump("position", (40.0, 0.0)).into(), across, 0.3),
+    ];
+    let nothing = Comfort { motion: 0.0, flash: 0.0, ..Comfort::FULL };
+    for (effect, read, share) in cases {
+        let [full, reduced, off] = [Comfort::FULL, Comfort::REDUCED_MOTION, nothing]
+            .map(|comfort| peak(comfort, effect.clone(), read));
+        assert!(
+            (reduced / full - share).abs() < 1e-3 && off == 0.0,
+            "{effect:?}: {full}, {reduced}, {off}"
+        );
+    }
+}

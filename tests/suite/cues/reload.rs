@@ -70,3 +70,14 @@ fn later_sources_shadow_earlier_ones_and_a_reload_keeps_its_place() {
     assert_eq!(load("mod", ""), Ok(Some(3.0)));
     assert_eq!(load("base", ""), Ok(None));
 }
+
+#[test]
+fn deleting_a_call_that_was_raised_does_not_swallow_the_one_after_release() {
+    let mut rig = Rig::new();
+    rig.define("cue", sequence((call("begin"), state(glow()), call("fire")))).unwrap();
+    let handle = rig.again("cue");
+    rig.define("cue", sequence((state(glow()), call("fire")))).unwrap();
+    rig.release(handle);
+    (0..8).for_each(|_| _ = rig.update(0.25));
+    assert_eq!(rig.events(), "started:cue, call:begin, call:fire, completed:cue");
+}

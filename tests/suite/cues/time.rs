@@ -258,3 +258,10 @@ fn an_input_buffer_on_game_time_outlasts_a_hit_stop() {
     assert_eq!(attacks, [17], "once, on the first step after the freeze");
     near(rig.time().fixed().elapsed() as f32, 0.25);
 }
+
+#[test]
+fn targets_with_speeds_of_their_own_are_bounded() {
+    let mut time = feel::time::Time::with_budget(2);
+    let taken = [1, 2, 3, 2].map(|key: u64| time.set_target_scale(key, 0.5).is_ok());
+    assert_eq!((taken, time.dropped()), ([true, true, false, true], 1));
+}

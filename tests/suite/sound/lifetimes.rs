@@ -199,7 +199,7 @@ fn fields_that_contradict_each_other_are_refused() {
         (state(lasting()).into(), "sound.lifetime"),
         (state(sound("hit").on_end("over")).into(), "sound.on_end"),
         (sound("hit").bend(3.0).into(), "sound.bend"),
-        (sound([]).into(), "sound.alias"),
+        (sound([""; 0]).into(), "sound.alias"),
         (sound("hit").speed(0.0).into(), "sound.speed"),
     ];
     for (node, path) in faulty {

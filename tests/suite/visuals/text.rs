@@ -215,3 +215,12 @@ fn a_full_glyph_texture_is_reported_and_starts_again_once_no_text_is_live() {
     kit.play("text", on(OWNER));
     assert_eq!(drawn(&mut kit).len(), 18);
 }
+
+#[test]
+fn a_large_value_keeps_every_digit() {
+    let (mut kit, _) = playing(damage_number().outline_width(0.0));
+    kit.clear_visuals();
+    kit.play("cue", on(OWNER).value(123_456_789));
+    kit.update(0.25);
+    assert_eq!(shapes(&drawn(&mut kit)), shapes(&still("123456789", plain())));
+}

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use feel::time::EPSILON;
 use feel::{Event, Name, NameId, Vec2, choice};
 
 use super::clips::{Clip, Sheet};
@@ -9,9 +10,6 @@ use super::frame_event::Marker;
 
 /// The most frames whose events one step fires. Earlier ones are skipped.
 const MOST_FRAMES_A_STEP: u64 = 1024;
-
-/// The tolerance at the start of a frame and the end of a lock, in seconds.
-const EPSILON: f64 = 1e-6;
 
 choice! {
     /// How a clip takes over from the one that is playing.

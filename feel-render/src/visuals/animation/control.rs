@@ -6,7 +6,7 @@ use super::animator::{ClipFrame, ClipMode, OneShot, Request};
 use super::clips::Animation;
 use super::frame_event::FrameEvent;
 use super::look::LookRig;
-use super::rigs::{Agenda, Due, MOST_EVENTS, MOST_SOCKETS, NoClip, Rig, Rigs, claim};
+use super::rigs::{Agenda, Due, MOST_EVENTS, MOST_SOCKETS, NoClip, Rig, Rigs};
 use crate::visuals::{slash, trails};
 
 /// Clips, frame events, sockets and looking, for a [`Player`] or a kit.
@@ -169,7 +169,7 @@ fn with_rig<R>(
     target: Target,
     work: impl FnOnce(&mut Rig, &mut Agenda) -> R,
 ) -> Option<R> {
-    let slot = claim(player, target)?;
+    let slot = player.claim(target)?;
     let (rig, agenda) = player.service_mut::<Rigs>()?.entry(slot, target);
     let result = work(rig, agenda);
     carry_out(player);

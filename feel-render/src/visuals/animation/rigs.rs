@@ -16,12 +16,6 @@ pub(super) const MOST_EVENTS: usize = 4096;
 /// The most sockets that a game can set on one target.
 pub(super) const MOST_SOCKETS: usize = 8;
 
-/// Gives a key storage, or renews it, without saying where it is.
-pub(super) fn claim(player: &mut Player, target: Target) -> Option<Slot> {
-    player.set_size(target, player.size(target));
-    player.slot(target)
-}
-
 pub(super) struct Rig {
     pub slot: Slot,
     /// As the game names it.
@@ -233,7 +227,7 @@ impl Rigs {
                 rig.target = rig.slot.into();
             } else if rig.animator.is_some() {
                 // An idle key would lose its storage, and with it the animation.
-                claim(player, rig.target);
+                player.claim(rig.target);
             }
             let dt = player.time().dt_on(Clock::Owner, rig.target);
             rig.look.advance(position, rig.side(), dt as f32);

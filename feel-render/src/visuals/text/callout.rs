@@ -67,7 +67,7 @@ pub struct Callout {
     /// How far it has been pushed up the screen, in the world.
     pub(super) lift: f32,
     /// Its template and its number, if later hits can add to it.
-    pub(super) total: Option<(NameId, f32)>,
+    pub(super) total: Option<(NameId, f64)>,
     pub(super) block: Block,
 }
 

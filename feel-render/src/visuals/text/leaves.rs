@@ -263,7 +263,9 @@ impl FloatingText {
     fn show(&self, context: &mut Context, life: Life) -> Option<Key> {
         let anchor = self.spot().anchor(context)?;
         let mut flight = self.flight(context, &anchor)?;
-        let mut value = checked(context, &self.value)?;
+        // A field is an `f32`, which would round the play's own value above 16 million.
+        let (rounded, exact) = (checked(context, &self.value)?, context.play().value());
+        let mut value = if exact as f32 == rounded { exact } else { rounded.into() };
         let mut letters = Letters::new(&self.text, value, self.decimals);
         let (face, pen) = self.pen(context, &anchor, &letters)?;
         let Visuals { callouts, glyphs, threads, .. } = context.service::<Visuals>()?;
@@ -297,7 +299,7 @@ impl FloatingText {
             if stacks { nearby.by_ref().map(|other| other.key).find(is_kept) } else { None };
         drop(nearby);
         if let Some((key, total, shift, its_older)) = merged {
-            (value, flight.shift) = ((value + total).clamp(f32::MIN, f32::MAX), shift);
+            (value, flight.shift) = (value + total, shift);
             letters = Letters::new(&self.text, value, self.decimals);
             callouts.remove(key);
             let above = callouts.entries.iter_mut().filter(|other| other.item.pushes == Some(key));

@@ -41,11 +41,11 @@ impl Write for Letters {
 
 impl Letters {
     /// `template` with `value` filled in, to at most `decimals` places.
-    pub fn new(template: &str, value: f32, decimals: u32) -> Self {
+    pub fn new(template: &str, value: f64, decimals: u32) -> Self {
         let mut letters = Self { letters: [' '; MOST_LETTERS], len: 0 };
         let places = 10_f64.powi(decimals as i32);
         // Adding zero turns -0 into 0.
-        let value = (f64::from(value) * places).round() / places + 0.0;
+        let value = (value * places).round() / places + 0.0;
         let mut parts = template.split(PLACEHOLDER);
         // The only error is that there is no more room.
         _ = letters.write_str(parts.next().unwrap_or_default());
@@ -174,6 +174,6 @@ mod tests {
         assert_eq!(text("+{value} HP", 12.34, 1), "+12.3 HP");
         assert_eq!(text("{value}", 2.5, 0), "3");
         assert_eq!(text("{value}", -0.01, 1), "0");
-        assert_eq!(text("{value}{value}", f32::MAX, 0).len(), MOST_LETTERS);
+        assert_eq!(text("{value}{value}", f32::MAX.into(), 0).len(), MOST_LETTERS);
     }
 }

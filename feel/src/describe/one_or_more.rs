@@ -1,10 +1,8 @@
 //! Lists that usually hold one thing.
 
-use feel::describe::marker::{Array, Same};
-use feel::describe::{Checker, Field, IntoField, Json, Kind, Limits, Reader};
-use feel::{Name, Problem};
-
-use super::Particle;
+use super::marker::{Array, Same, Wrapped};
+use super::{Checker, Field, IntoField, Json, Kind, Limits, Reader};
+use crate::Problem;
 
 /// A list that is never empty. With one item, its brackets may be left out.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +10,7 @@ pub struct OneOrMore<T>(pub Vec<T>);
 
 impl<T> OneOrMore<T> {
     /// Places a fault in the item at `index`, as it would be written.
-    pub(crate) fn place(&self, index: usize, problem: Problem) -> Problem {
+    pub fn place(&self, index: usize, problem: Problem) -> Problem {
         if self.0.len() == 1 { problem } else { problem.at_index(index) }
     }
 }
@@ -60,14 +58,8 @@ impl<T, V: Into<T>, const N: usize> IntoField<OneOrMore<T>, Array> for [V; N] {
     }
 }
 
-impl IntoField<OneOrMore<Particle>, Same> for Particle {
-    fn into_field(self) -> OneOrMore<Particle> {
-        OneOrMore(vec![self])
-    }
-}
-
-impl IntoField<OneOrMore<Name>, Same> for &str {
-    fn into_field(self) -> OneOrMore<Name> {
-        OneOrMore(vec![self.into()])
+impl<T, M, V: IntoField<T, M>> IntoField<OneOrMore<T>, Wrapped<M>> for V {
+    fn into_field(self) -> OneOrMore<T> {
+        OneOrMore(vec![IntoField::<T, M>::into_field(self)])
     }
 }
