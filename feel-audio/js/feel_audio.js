@@ -7,7 +7,7 @@
 
     const BLOCK_FRAMES = 512;
     // Seconds mixed ahead. It grows when slow frames starve the queue, and shrinks back over time.
-    const LEAST_LEAD = 0.04;
+    const LEAST_LEAD = 0.05;
     const MOST_LEAD = 0.25;
     let lead = LEAST_LEAD;
 
@@ -41,8 +41,10 @@
         const clock = performance.now() / 1000;
         if (context.state !== "running") {
             // Until the first click nothing may be heard. Those sounds pass, and do not pile up for it.
+            // The click's own sound waits, since the device takes a moment to start.
+            if (document.hidden || navigator.userActivation?.hasBeenActive) return;
             lastTopUp = Math.max(lastTopUp, clock - 1);
-            for (; !document.hidden && lastTopUp < clock; lastTopUp += BLOCK_FRAMES / rate) mix();
+            for (; lastTopUp < clock; lastTopUp += BLOCK_FRAMES / rate) mix();
             return;
         }
         lead = Math.max(LEAST_LEAD, lead - 0.005 * (clock - lastTopUp));
@@ -50,7 +52,8 @@
         const now = Math.ceil(context.currentTime * rate);
         if (nextFrame < now) {
             lead = Math.min(MOST_LEAD, lead * 1.5);
-            nextFrame = now + BLOCK_FRAMES;
+            // The clock moves in jumps, and a block that starts late would overlap the next.
+            nextFrame = now + 3 * BLOCK_FRAMES;
         }
         while (nextFrame < now + lead * rate) queue(mix());
     }
