@@ -63,7 +63,7 @@ pub use node::{Category, Leaf, Node, NodeType};
 pub use player::{
     Behavior, Budgets, CameraPose, Context, Contribution, Counts, CueName, Dropped, Event,
     EventKind, Finished, FlashGate, Handle, LeafInfo, Overflow, PlaybackInfo, Player, Pose,
-    Refusal, Service, Settings, Slot, Withheld,
+    Refusal, Service, Settings, Slot, Withheld, check_budget,
 };
 pub use random::Rng;
 pub use registry::{NodeInfo, Registry};

@@ -33,6 +33,7 @@ mod runs;
 mod service;
 mod settings;
 mod springs;
+mod stagger;
 mod targets;
 mod terms;
 mod update;
@@ -47,7 +48,7 @@ pub use handle::{CueName, Handle, Refusal};
 pub use inspect::{LeafInfo, PlaybackInfo};
 pub use pose::{CameraPose, Contribution, Pose};
 pub use service::Service;
-pub use settings::{Budgets, Counts, Dropped, Overflow, Settings};
+pub use settings::{Budgets, Counts, Dropped, Overflow, Settings, check_budget};
 pub use targets::Slot;
 
 pub(crate) use behavior::AnyBehavior;

@@ -1,6 +1,6 @@
 //! How many particles there may be, and how many there are.
 
-use feel::{Error, Problem};
+use feel::Error;
 
 use crate::WhenFull;
 use crate::store::CHUNK;
@@ -47,15 +47,9 @@ impl ParticleBudget {
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
-        for (name, size, most) in
-            [("particles", self.particles, 1 << 24), ("effects", self.effects, 1 << 20)]
-        {
-            if !(1..=most).contains(&size) {
-                let problem = Problem::new(format!("must be from 1 to {most}, but is {size}"));
-                return Err(problem.at(name).at("particle budget").into());
-            }
-        }
-        Ok(())
+        let checked = feel::check_budget("particles", self.particles, 1..=1 << 24)
+            .and(feel::check_budget("effects", self.effects, 1..=1 << 20));
+        Ok(checked.map_err(|problem| problem.at("particle budget"))?)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The pools of live visuals.
 
-use feel::{Error, Overflow, Player, Problem, Service};
+use feel::{Error, Overflow, Player, Service};
 
 use super::afterimage::Ghost;
 use super::animation::Rigs;
@@ -171,10 +171,9 @@ impl Visuals {
             ("afterimages", afterimages),
             ("decals", decals),
         ];
-        if let Some((name, size)) = sizes.into_iter().find(|(_, size)| *size > 1 << 16) {
-            let problem = Problem::new(format!("must be from 0 to 65536, but is {size}"));
-            return Err(problem.at(name).into());
-        }
+        sizes
+            .into_iter()
+            .try_for_each(|(name, size)| feel::check_budget(name, size, 0..=1 << 16))?;
         self.resize(budgets);
         Ok(())
     }

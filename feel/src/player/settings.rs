@@ -120,12 +120,21 @@ impl Settings {
             ("events", events),
             ("time_requests", time_requests),
         ];
-        match budgets.into_iter().find(|(_, size)| !(1..=1 << 24).contains(size)) {
-            Some((name, size)) => {
-                let problem = Problem::new(format!("must be from 1 to 16777216, but is {size}"));
-                Err(problem.at(name).at("budgets").into())
-            }
-            None => Ok(()),
-        }
+        let checked =
+            budgets.into_iter().try_for_each(|(name, size)| check_budget(name, size, 1..=1 << 24));
+        Ok(checked.map_err(|problem| problem.at("budgets"))?)
     }
+}
+
+/// Refuses a size for the pool `name` that is not among those `allowed`.
+pub fn check_budget(
+    name: &str,
+    size: usize,
+    allowed: std::ops::RangeInclusive<usize>,
+) -> Result<(), Problem> {
+    if allowed.contains(&size) {
+        return Ok(());
+    }
+    let (least, most) = allowed.into_inner();
+    Err(Problem::new(format!("must be from {least} to {most}, but is {size}")).at(name))
 }
