@@ -30,11 +30,19 @@ pub(crate) struct Drawing {
     camera: Option<Camera2D>,
     retired_are_drawn: bool,
     textures: Vec<(String, Texture2D)>,
+    /// The texture made for each name that an image has been loaded under.
+    decoded: std::collections::HashMap<String, TextureId>,
 }
 
 impl Drawing {
     pub fn headless() -> Self {
-        Self { painter: None, camera: None, retired_are_drawn: false, textures: Vec::new() }
+        Self {
+            painter: None,
+            camera: None,
+            retired_are_drawn: false,
+            textures: Vec::new(),
+            decoded: Default::default(),
+        }
     }
 
     pub fn in_window() -> Result<Self, Error> {

@@ -28,7 +28,6 @@ mod system;
 
 pub use collide::{Collider, Contact, FloorLine, Segments, TileGrid};
 pub use describe::*;
-pub use design::{MAX_FRAMES, MAX_GENERATIONS, MAX_SWAYS, MAX_TYPES};
 pub use leaves::{ParticleBurst, ParticleEmit, particle_burst, particle_emit};
 pub use system::{
     EmitterControl, EmitterId, ParticleBudget, ParticleCounts, ParticleState, Particles,

@@ -9,7 +9,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use feel::{Clock, Error, Handle, Player, Service, Slot, Vec2, excerpt, suggestion};
+use feel::{Clock, Error, Handle, Player, Service, Slot, Vec2};
 use feel_render::draw::{Canvas, Draw, DrawList, View, add_source};
 use feel_render::visuals::leave_decal;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -360,12 +360,8 @@ impl Particles {
 fn report_missing_images(design: &Design, player: &mut Player) {
     design.images_checked.store(true, Relaxed);
     for name in design.types.iter().flat_map(|species| &species.images) {
-        let canvas = Canvas::of(player);
-        if canvas.image(name).is_none() {
-            let hint = suggestion(name.as_str(), canvas.images().map(|(name, _)| name.as_str()));
-            player.report_once(("image", name.id()), || {
-                format!("there is no image named `{}`{hint}", excerpt(name.as_str()))
-            });
+        if let Some(message) = Canvas::of(player).complaint(name) {
+            player.report_once(("image", name.id()), || message);
         }
     }
 }

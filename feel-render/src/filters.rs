@@ -12,11 +12,15 @@ mod overlay;
 mod pass;
 mod pulse;
 mod style;
+#[cfg(feature = "macroquad")]
+mod style_row;
 mod warp;
 
 pub use layers::{bind_layer, layer_host, watch_layers};
 pub use pass::{Pass, Shader, gather_passes};
-pub use style::{Style, StyleRow, StyleSettings, flash_of};
+pub use style::{Style, flash_of};
+#[cfg(feature = "macroquad")]
+pub(crate) use style_row::{StyleRow, StyleSettings};
 
 use std::any::Any;
 

@@ -16,7 +16,6 @@ mod flipbook;
 mod modifiers;
 mod sprite;
 
-pub use filters::flash_of;
 pub use sprite::Placement;
 
 use feel::Player;

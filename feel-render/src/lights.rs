@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use feel::describe::Limits;
 use feel::{
-    Behavior, Compiler, Context, FlashGate, Leaf, Plan, Player, Problem, Rgba, Service, Value,
-    Vec2, leaf,
+    Behavior, Compiler, Context, Error, FlashGate, Leaf, Plan, Player, Problem, Rgba, Service,
+    Value, Vec2, leaf,
 };
 use slab::Slab;
 
@@ -89,10 +89,10 @@ impl Service for Lights {
 
 impl Lights {
     /// How many lights may be on at once, until the game says otherwise.
-    pub const DEFAULT_BUDGET: usize = 16;
+    pub(crate) const DEFAULT_BUDGET: usize = 16;
 
     /// The greatest budget.
-    pub const MOST: usize = 4096;
+    const MOST: usize = 4096;
 
     /// The lights that are on.
     pub fn lamps(&self) -> impl Iterator<Item = &Lamp> {
@@ -104,13 +104,25 @@ impl Lights {
         self.budget
     }
 
-    /// Sets the budget, up to [`MOST`](Self::MOST). Lights past it go out, the lowest priority first.
-    pub fn set_budget(&mut self, budget: usize) {
-        self.budget = budget.min(Self::MOST);
+    /// Sets the budget, which is 16 at first, to at most 4,096. Lights past it go out, the lowest
+    /// priority first.
+    pub fn set_budget(&mut self, budget: usize) -> Result<(), Error> {
+        if budget > Self::MOST {
+            let problem =
+                Problem::new(format!("must be from 0 to {}, but is {budget}", Self::MOST));
+            return Err(problem.at("light budget").into());
+        }
+        self.budget = budget;
         while let Some((slot, _)) = self.weakest().filter(|_| self.slots.len() > self.budget) {
             self.slots.remove(slot);
         }
         self.slots.reserve(self.budget - self.slots.len());
+        Ok(())
+    }
+
+    /// Puts every light out.
+    pub fn clear(&mut self) {
+        self.slots.clear();
     }
 
     /// The lights that found no slot. A budget of 0 switches lights off, and counts none.

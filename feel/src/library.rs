@@ -280,6 +280,10 @@ impl Library {
         format!("unknown cue `{}`{}", crate::excerpt(name), crate::suggestion(name, known))
     }
 
+    pub fn name_event(&mut self, name: &Name) {
+        self.events.insert(name.id(), name.clone());
+    }
+
     pub fn event_name(&self, event: NameId) -> &str {
         self.events.get(&event).map_or("", Name::as_str)
     }

@@ -23,6 +23,8 @@ crate::tests![
     each_half_of_a_split_screen_has_its_own_view_and_its_own_filters,
     no_filter_makes_a_shader_or_a_target_and_the_game_keeps_24_materials,
     a_warm_frame_of_layers_lights_passes_and_a_batch_allocates_nothing,
+    styled_sprites_allocate_only_macroquads_own_uniforms_once_a_batch,
+    a_texture_that_has_lost_its_name_is_freed,
     styled_sprites_take_no_more_draw_calls_than_plain_ones,
     a_pass_on_a_sprite_follows_its_axes_and_spares_the_rest,
     the_games_own_shapes_take_a_pose_and_every_style,

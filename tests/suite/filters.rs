@@ -192,7 +192,8 @@ fn a_light_dies_away_and_a_held_one_follows_its_owner() {
 #[test]
 fn only_a_higher_priority_steals_a_light() {
     let mut kit = Kit::headless();
-    kit.lights().set_budget(3);
+    assert!(kit.lights().set_budget(4097).unwrap_err().to_string().contains("0 to 4096"));
+    kit.lights().set_budget(3).unwrap();
     let cues = [0.0, 1.0, 2.0]
         .map(|priority| kit.define(&format!("p{priority}"), light().priority(priority)).unwrap());
     let places =
@@ -206,9 +207,9 @@ fn only_a_higher_priority_steals_a_light() {
     assert_eq!((kit.lights().refused(), kit.lights().stolen()), (1, 1));
     kit.stop(handles[1]);
     assert_eq!(places(&mut kit), [0.0, 4.0, 2.0], "the loser's end spares the thief");
-    kit.lights().set_budget(1);
+    kit.lights().set_budget(1).unwrap();
     assert_eq!(places(&mut kit), [4.0]);
-    kit.lights().set_budget(0);
+    kit.lights().set_budget(0).unwrap();
     kit.play(cues[2], ());
     assert_eq!((places(&mut kit).len(), kit.lights().refused()), (0, 1));
 }
@@ -256,6 +257,9 @@ fn a_missing_image_is_reported_once_and_bad_bytes_are_refused() {
     let mut bytes = Vec::new();
     png::Encoder::new(&mut bytes, 8, 2).write_header().unwrap().write_image_data(&[9; 16]).unwrap();
     let sheet = kit.add_image_bytes("sheet", &bytes).unwrap();
+    assert_eq!(kit.add_image_bytes("sheet", &bytes).unwrap(), sheet);
+    let waiting = Canvas::of(&mut kit).take_uploads().filter(|(_, picture)| picture.width == 8);
+    assert_eq!(waiting.count(), 1, "loading a name again makes no other texture");
     kit.name_image("sheet", sheet.grid(4, 1));
     assert_eq!(
         Canvas::of(&mut kit).image("sheet").unwrap().uv(5),

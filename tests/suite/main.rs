@@ -1,5 +1,6 @@
 //! Tests that cross crates and need no window.
 
+mod atlas;
 mod catalogue;
 mod cues;
 mod filters;

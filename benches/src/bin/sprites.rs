@@ -80,7 +80,10 @@ fn compare(name: &str, effects: &[Node], count: usize, between: Between, explici
     if std::env::args().nth(1).is_some_and(|wanted| !name.contains(&wanted)) {
         return;
     }
-    let (mut kit, targets) = kit_playing(effects, count, name.contains("keys"));
+    let (mut kit, mut targets) = kit_playing(effects, count, name.contains("keys"));
+    if name.contains("new order") {
+        targets = (0..count).map(|index| targets[index * 7919 % count]).collect();
+    }
     let place = |index| vec2((index * 37 % 800) as f32, 600.0 * index as f32 / count as f32);
     let scene = Scene {
         texture: kit.builtin_texture("slime"),
@@ -153,6 +156,7 @@ fn time() {
         compare("mixed", &mixed, count, Between::Nothing, false);
     }
     compare("mixed, named by keys", &mixed, 2000, Between::Nothing, false);
+    compare("mixed, named by keys, in a new order", &mixed, 2000, Between::Nothing, false);
     compare("mixed, with a source rectangle", &mixed, 2000, Between::Nothing, false);
     compare("explicit batch", &mixed, 2000, Between::Nothing, true);
     compare("y-sorted, bars from the atlas", &mixed, 2000, Between::AtlasParts, false);

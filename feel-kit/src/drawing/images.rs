@@ -13,17 +13,23 @@ use super::HEADLESS_TEXTURE;
 use crate::Kit;
 
 impl Kit {
-    /// Lets cues draw `texture` by `name`. The kit keeps it alive.
+    /// Lets cues draw `texture` by `name`. The kit keeps it alive until the name is given to another.
     pub fn add_image(&mut self, name: &str, texture: &Texture2D) -> Image {
         let canvas = Canvas::of(&mut self.player);
-        let image = match &mut self.drawing.painter {
-            Some(painter) => painter.keep_texture(canvas, texture),
-            None => Image::whole(canvas.new_texture(), HEADLESS_TEXTURE.1),
+        let Some(painter) = &mut self.drawing.painter else {
+            let image = Image::whole(canvas.new_texture(), HEADLESS_TEXTURE.1);
+            return self.name_image(name, image);
         };
-        self.name_image(name, image)
+        let (before, image) = (canvas.image(name), painter.keep_texture(canvas, texture));
+        canvas.name_image(name, image);
+        if let Some(before) = before.filter(|before| !canvas.is_named(before.texture)) {
+            painter.let_go_of(before.texture);
+        }
+        image
     }
 
     /// Lets cues draw a PNG or TGA file's bytes by `name`. Pixel art is drawn with no smoothing.
+    /// Loading a name again changes its pixels wherever they are in use.
     pub fn add_image_bytes(&mut self, name: &str, bytes: &[u8]) -> Result<Image, Error> {
         self.decode_image(name, name, bytes)
     }
@@ -52,7 +58,12 @@ impl Kit {
         if !picture.is_whole() {
             return Err(Error::in_file(source, "must be from 1 to 65,535 pixels each way"));
         }
-        let image = Canvas::of(&mut self.player).add_picture(picture);
+        // Loading a name again reuses its texture, so that a level's art does not pile up.
+        let canvas = Canvas::of(&mut self.player);
+        let texture =
+            *self.drawing.decoded.entry(name.into()).or_insert_with(|| canvas.new_texture());
+        let image = Image::whole(texture, feel::vec2(picture.width.into(), picture.height.into()));
+        canvas.replace_picture(texture, picture);
         Ok(self.name_image(name, image))
     }
 

@@ -73,9 +73,8 @@ impl Kit {
         self.clear_visuals();
         self.particles().reset_counts();
         let lights = self.lights();
-        let (budget, refused_before) = (lights.budget(), lights.refused());
-        lights.set_budget(0);
-        lights.set_budget(budget);
+        let refused_before = lights.refused();
+        lights.clear();
         *self.tally() = Tally { spawns: 0, refused_before };
     }
 

@@ -7,8 +7,7 @@ use feel_render::art::atlas;
 use feel_render::draw::{Canvas, Frame, TextureId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::MAX_FRAMES;
-use crate::design::Species;
+use crate::design::{MAX_FRAMES, Species};
 
 /// One frame of one image.
 #[derive(Clone, Copy)]

@@ -43,7 +43,7 @@ impl ParticleBudget {
     /// Enough for the holes that deaths leave, for part-filled chunks, and for newcomers that wait
     /// for the oldest to go.
     pub(crate) fn chunks(&self) -> usize {
-        3 * self.particles.div_ceil(CHUNK) + 2 * self.effects + crate::MAX_TYPES
+        3 * self.particles.div_ceil(CHUNK) + 2 * self.effects + crate::design::MAX_TYPES
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {

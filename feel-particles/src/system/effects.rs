@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use feel::Vacancies;
 
 use super::InstanceKey;
-use crate::MAX_TYPES;
+use crate::design::MAX_TYPES;
 use crate::effect::{Effect, Groups};
 use crate::store::Group;
 

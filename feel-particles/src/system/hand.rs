@@ -29,13 +29,15 @@ pub(super) struct Hand {
     is_placed: bool,
 }
 
-fn design_of(definition: &EmitterRef, player: &Player) -> Result<Arc<Design>, Problem> {
-    Design::resolve(definition, &mut |name: &Name| {
+fn design_of(definition: &EmitterRef, player: &mut Player) -> Result<Arc<Design>, Problem> {
+    let design = Design::resolve(definition, &mut |name: &Name| {
         player.asset::<Emitter>(name).map(|(emitter, _)| emitter).ok_or_else(|| {
             let hint = suggestion(name.as_str(), player.asset_names::<Emitter>().map(Name::as_str));
             Problem::new(format!("unknown emitter `{}`{hint}", excerpt(name.as_str())))
         })
-    })
+    })?;
+    design.events().for_each(|event| player.name_event(event));
+    Ok(design)
 }
 
 impl Particles {

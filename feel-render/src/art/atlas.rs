@@ -35,7 +35,8 @@ pub fn stand_in() -> Image {
     image("soft_disc").expect("the atlas has a soft disc")
 }
 
-/// Paints the atlas.
+/// Paints the atlas. The backend loads a stored copy: after changing a motif, run
+/// `FEEL_STORE_ATLAS=1 cargo test --workspace --test suite atlas`.
 pub fn picture() -> Picture {
     let mut atlas = Picture::from_alpha(SIZE[0], SIZE[1], &[]);
     for (motif, [left, top]) in layout() {

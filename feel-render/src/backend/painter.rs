@@ -14,7 +14,7 @@ use super::sprites::{Corners, Dress, SpriteRenderer};
 use super::targets::{Sheet, Targets};
 use super::textures::Textures;
 use crate::Placement;
-use crate::draw::{Canvas, DrawList, Image, LastSprite, Layer, bytes_of};
+use crate::draw::{Canvas, DrawList, Image, LastSprite, Layer, TextureId, bytes_of};
 use crate::filters::{Pass, Shader, Style, watch_layers};
 
 /// Where drawing goes now, and the means to put things there.
@@ -75,9 +75,14 @@ impl Painter {
         self.stage.gpu.counts
     }
 
-    /// One of the game's textures as an image, which is kept for as long as the painter is.
+    /// One of the game's textures as an image, which is kept until it is [let go of](Self::let_go_of).
     pub fn keep_texture(&mut self, canvas: &mut Canvas, texture: &Texture2D) -> Image {
         self.stage.textures.keep(canvas, texture)
+    }
+
+    /// Frees one of the game's textures, once nothing has drawn it for a while.
+    pub fn let_go_of(&mut self, texture: TextureId) {
+        self.stage.textures.let_go_of(texture);
     }
 
     /// Compiles the shader for the level `name`: GLSL 100 that defines `vec4 apply(vec2 p)`.
@@ -110,6 +115,7 @@ impl Painter {
         }
         watch_layers(player);
         self.list.fill(player);
+        stage.textures.suit(&player.space());
         stage.textures.upload(Canvas::of(player));
         stage.gpu.begin_frame();
         stage.sprites.begin_frame();

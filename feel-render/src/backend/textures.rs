@@ -1,26 +1,29 @@
 //! The textures behind the draw list's ids.
 
-use std::sync::LazyLock;
-
+use feel::Space;
 use macroquad::miniquad::{self as mq, MipmapFilterMode};
 use macroquad::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::gpu::with_gl;
 use super::targets::Sheet;
-use crate::art::{Picture, atlas};
+use crate::art::Picture;
 use crate::draw::{Canvas, Image, TextureId};
 
 /// A sprite's texture is let go of once nothing has drawn it for this many frames.
 const FRAMES_KEPT: u64 = 600;
 
-static ATLAS: LazyLock<Picture> = LazyLock::new(atlas::picture);
+/// What [`atlas::picture`](crate::art::atlas::picture) paints, which would hold up every start.
+/// A test keeps the two the same.
+const ATLAS: &[u8] = include_bytes!("../art/atlas.png");
 
 struct Entry {
     texture: Texture2D,
     size: Vec2,
     /// `None` for one that is kept for good.
     last_drawn: Option<u64>,
+    /// Whether the game made it.
+    is_lent: bool,
 }
 
 pub struct Textures {
@@ -29,24 +32,32 @@ pub struct Textures {
     /// The last sprite's, which is usually the next one's too.
     recent: Option<(Texture2D, TextureId, Sheet)>,
     frame: u64,
+    /// Whether the atlas is sampled for pixel art.
+    is_crisp: Option<bool>,
 }
 
 impl Textures {
     pub fn new() -> Self {
-        let atlas = texture_of(&ATLAS);
+        let atlas = Texture2D::from_file_with_format(ATLAS, Some(ImageFormat::Png));
+        atlas.set_filter(FilterMode::Linear);
         let raw = atlas.raw_miniquad_id();
-        with_gl(|gl| {
-            gl.quad_context.texture_generate_mipmaps(raw);
-            gl.quad_context.texture_set_min_filter(
-                raw,
-                FilterMode::Linear,
-                MipmapFilterMode::Linear,
-            );
-        });
-        let mut textures =
-            Self { entries: Default::default(), ids: Default::default(), recent: None, frame: 0 };
-        textures.insert(TextureId::ATLAS, atlas, None);
+        with_gl(|gl| gl.quad_context.texture_generate_mipmaps(raw));
+        let (entries, ids) = Default::default();
+        let mut textures = Self { entries, ids, recent: None, frame: 0, is_crisp: None };
+        textures.insert(TextureId::ATLAS, atlas, None, false);
         textures
+    }
+
+    /// In pixel art the atlas has no mipmaps, which would blur its shapes and dim a spark of one pixel.
+    pub fn suit(&mut self, space: &Space) {
+        if self.is_crisp.replace(space.snap) != Some(space.snap) {
+            let atlas = self.entries[&TextureId::ATLAS].texture.raw_miniquad_id();
+            let mipmaps =
+                if space.snap { MipmapFilterMode::None } else { MipmapFilterMode::Linear };
+            with_gl(|gl| {
+                gl.quad_context.texture_set_min_filter(atlas, FilterMode::Linear, mipmaps)
+            });
+        }
     }
 
     /// The id and size of one of the game's textures.
@@ -70,7 +81,7 @@ impl Textures {
     ) -> (TextureId, Sheet) {
         let id = self.ids.get(&texture.raw_miniquad_id()).copied().unwrap_or_else(|| {
             let id = new_id();
-            self.insert(id, texture.clone(), Some(self.frame));
+            self.insert(id, texture.clone(), Some(self.frame), true);
             id
         });
         let sheet = self.get(id).expect("every id has an entry");
@@ -78,11 +89,17 @@ impl Textures {
         (id, sheet)
     }
 
-    /// One of the game's textures as an image, kept for good.
+    /// One of the game's textures as an image, kept until it is let go of.
     pub fn keep(&mut self, canvas: &mut Canvas, texture: &Texture2D) -> Image {
         let (id, sheet) = self.look_up(texture, || canvas.new_texture());
-        self.insert(id, texture.clone(), None);
+        self.insert(id, texture.clone(), None, true);
         Image::whole(id, sheet.size)
+    }
+
+    pub fn let_go_of(&mut self, id: TextureId) {
+        if let Some(entry) = self.entries.get_mut(&id).filter(|entry| entry.is_lent) {
+            entry.last_drawn = Some(self.frame);
+        }
     }
 
     /// A texture with its size, for drawing now.
@@ -107,8 +124,9 @@ impl Textures {
                         picture.height.into(),
                         &picture.bytes,
                     );
+                    old.texture.set_filter(filter_of(&picture));
                 }
-                _ => self.insert(id, texture_of(&picture), None),
+                _ => self.insert(id, texture_of(&picture), None, false),
             }
         }
     }
@@ -125,10 +143,16 @@ impl Textures {
         self.entries.len() < before
     }
 
-    fn insert(&mut self, id: TextureId, texture: Texture2D, last_drawn: Option<u64>) {
+    fn insert(
+        &mut self,
+        id: TextureId,
+        texture: Texture2D,
+        last_drawn: Option<u64>,
+        is_lent: bool,
+    ) {
         self.ids.retain(|_, other| *other != id);
         self.ids.insert(texture.raw_miniquad_id(), id);
-        self.entries.insert(id, Entry { size: texture.size(), texture, last_drawn });
+        self.entries.insert(id, Entry { size: texture.size(), texture, last_drawn, is_lent });
     }
 }
 
@@ -138,6 +162,10 @@ pub fn texture_of(picture: &Picture) -> Texture2D {
         return texture_of(&Picture::missing());
     }
     let texture = Texture2D::from_rgba8(picture.width, picture.height, &picture.bytes);
-    texture.set_filter(if picture.crisp { FilterMode::Nearest } else { FilterMode::Linear });
+    texture.set_filter(filter_of(picture));
     texture
+}
+
+fn filter_of(picture: &Picture) -> FilterMode {
+    if picture.crisp { FilterMode::Nearest } else { FilterMode::Linear }
 }

@@ -33,8 +33,7 @@ pub fn add_source<S: Draw>(player: &mut Player) {
 pub fn image_named(context: &mut Context, name: &Name) -> Image {
     let found = context.service::<Canvas>().and_then(|canvas| canvas.image(name));
     found.unwrap_or_else(|| {
-        let first_time =
-            context.service::<Canvas>().and_then(|canvas| canvas.first_complaint(name));
+        let first_time = context.service::<Canvas>().and_then(|canvas| canvas.complaint(name));
         if let Some(message) = first_time {
             context.report_once(("image", name.id()), || message);
         }
@@ -59,7 +58,7 @@ pub struct LastSprite {
 
 impl LastSprite {
     /// The same sprite, for its target at `position`.
-    pub fn moved_to(mut self, position: Vec2) -> Self {
+    pub(crate) fn moved_to(mut self, position: Vec2) -> Self {
         self.placement.position = position + self.offset;
         self
     }
@@ -126,6 +125,11 @@ impl Canvas {
         self.images.insert(name.into(), (name.into(), image));
     }
 
+    /// Whether any name stands for a part of `texture`.
+    pub fn is_named(&self, texture: TextureId) -> bool {
+        self.images().any(|(_, image)| image.texture == texture)
+    }
+
     /// Makes a texture of `picture`.
     pub fn add_picture(&mut self, picture: Picture) -> Image {
         let image =
@@ -138,11 +142,6 @@ impl Canvas {
     pub fn replace_picture(&mut self, texture: TextureId, picture: Picture) {
         self.uploads.retain(|(other, _)| *other != texture);
         self.uploads.push((texture, picture));
-    }
-
-    /// Makes a texture for [glyphs](DrawList::glyph) of one byte a pixel, in rows from the top.
-    pub fn add_distance_field(&mut self, width: u16, height: u16, distances: &[u8]) -> Image {
-        self.add_picture(Picture::from_alpha(width, height, distances))
     }
 
     /// For a backend: a name for a texture of its own.
@@ -179,9 +178,10 @@ impl Canvas {
         self.sources.get(index).map(|(_, source)| *source)
     }
 
-    /// What to report about a missing image. Later plays get `None`, and so allocate nothing.
-    fn first_complaint(&mut self, name: &Name) -> Option<String> {
-        if self.missing.contains(&name.id()) {
+    /// What to report if the image `name` is missing. Only the first to ask is told, so that later
+    /// plays allocate nothing.
+    pub fn complaint(&mut self, name: &Name) -> Option<String> {
+        if self.image(name).is_some() || self.missing.contains(&name.id()) {
             return None;
         }
         self.missing.push(name.id());

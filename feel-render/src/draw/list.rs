@@ -237,7 +237,8 @@ impl DrawList {
 
     /// Whether any item goes among the sprites.
     #[inline]
-    pub fn has_sorted(&self) -> bool {
+    #[cfg(feature = "macroquad")]
+    pub(crate) fn has_sorted(&self) -> bool {
         !self.by_y.is_empty() || !self.behind.is_empty()
     }
 
@@ -248,7 +249,8 @@ impl DrawList {
     }
 
     /// Frees the memory kept for textures that are gone. Call it just before [`fill`](Self::fill).
-    pub fn retain_textures(&mut self, keep: impl Fn(TextureId) -> bool) {
+    #[cfg(feature = "macroquad")]
+    pub(crate) fn retain_textures(&mut self, keep: impl Fn(TextureId) -> bool) {
         self.bins.retain(|bin| keep(bin.key.texture));
         self.used.clear();
         self.by_y.clear();

@@ -163,8 +163,7 @@ impl Shape {
 
 /// How a signed-distance glyph is coloured.
 ///
-/// The glyph's texture holds 0.5 on its edge and more inside. See
-/// [`Canvas::add_distance_field`](super::Canvas::add_distance_field).
+/// The alpha of the glyph's texture is 0.5 on its edge, and more inside.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ink {
     /// The colour inside, at the glyph's top and at its bottom.

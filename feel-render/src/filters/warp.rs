@@ -2,10 +2,7 @@
 
 use feel::curve::{keyframe, keyframes};
 use feel::describe::Limits;
-use feel::{
-    Contribution, Drive, Easing, Envelope, Problem, Rgba, Role, Value, Vec2, choice, computed,
-    leaf, vec2,
-};
+use feel::{Contribution, Drive, Easing, Envelope, Problem, Role, Value, Vec2, choice, leaf, vec2};
 
 use super::pass::origin_of;
 use super::{Live, Look, Pass, Shader, plateau, unless_held};
@@ -208,25 +205,14 @@ leaf! {
     }
 }
 
-/// A point's bits as a colour. A drive's colour is all that is fixed when it starts, and a ring must
-/// stay where it began although its owner moves on.
-fn stow(point: Vec2) -> Rgba {
-    let halves: [u16; 4] = bytemuck::cast(point);
-    Rgba(halves.map(|half| f32::from(half) / 65536.0))
-}
-
-fn unstow(color: Rgba) -> Vec2 {
-    bytemuck::cast(color.0.map(|part| (part * 65536.0) as u16))
-}
-
 impl Look for Shockwave {
     const STACKS: bool = true;
 
     fn drive(&self, held: bool) -> Result<Drive, Problem> {
         let steady =
             Envelope::Keyframes(keyframes(vec![keyframe(0.0, 1.0)]).duration(self.duration));
-        let start = computed(|play| stow(origin_of(play).unwrap_or(Vec2::NAN)));
-        Ok(self.tinted(&self.host, unless_held(held, steady), &start))
+        // A ring stays where it began, although its owner moves on.
+        Ok(Drive { point: Some(origin_of), ..self.level(&self.host, unless_held(held, steady)) })
     }
 
     fn passes(&self, live: &Live, out: &mut Vec<Pass>) {
@@ -251,8 +237,7 @@ impl Look for Shockwave {
         let mut pass =
             Pass { reach: push.abs(), ..live.centered(Shader::Shockwave, &numbers, &self.center) };
         if live.level.settings::<Self>().is_some() {
-            pass.world_center = Some(unstow(live.level.color()))
-                .filter(|start| live.has_place && start.is_finite());
+            pass.world_center = live.level.point().filter(|_| live.has_place);
         }
         out.extend((fade > 0.0).then_some(pass));
     }

@@ -68,6 +68,8 @@ pub struct Drive {
     pub arrives: bool,
     /// A colour for whoever reads the level.
     pub color: Option<Value<Rgba>>,
+    /// A point for whoever reads the level, which is worked out once, as the drive starts.
+    pub point: Option<fn(&Play) -> Option<Vec2>>,
     /// Anything else for whoever reads the level, such as the leaf itself.
     pub settings: Option<Arc<dyn Any + Send + Sync>>,
 }
@@ -85,6 +87,7 @@ impl Drive {
             uses_intensity: true,
             arrives: false,
             color: None,
+            point: None,
             settings: None,
         }
     }

@@ -102,6 +102,11 @@ impl Player {
     pub fn event_name(&self, name: NameId) -> &str {
         self.library.event_name(name)
     }
+
+    /// Lets [`event_name`](Self::event_name) know an event that no cue raises.
+    pub fn name_event(&mut self, name: &crate::Name) {
+        self.library.name_event(name);
+    }
 }
 
 /// Calls and withheld leaves queue apart from the rest, which therefore never push one out.

@@ -162,13 +162,17 @@ impl<'a> Engine<'a> {
         run
     }
 
-    /// Gives a level or value its drive's colour.
+    /// Gives a level or value its drive's colour and point.
     #[inline(never)]
     pub fn paint(&mut self, at: &Cursor, place: Place, binding: &Binding, run: u32) {
-        let Some(color) = binding.drive.color.as_ref().filter(|_| binding.route == Route::Named)
-        else {
+        if binding.route != Route::Named {
             return;
-        };
+        }
+        if let Some(point) = binding.drive.point {
+            self.scene.runs.named[run as usize].point =
+                point(&self.scene.play_at(at.playback, place));
+        }
+        let Some(color) = &binding.drive.color else { return };
         let color = color.resolve(&self.scene.play_at(at.playback, place));
         match color.check(Limits::ANY, &mut Checker::default()) {
             Ok(()) => self.scene.runs.named[run as usize].color = color,

@@ -84,6 +84,11 @@ impl<'a> Contribution<'a> {
         color.filter(|_| self.property.name().is_some()).copied().unwrap_or(Rgba::WHITE)
     }
 
+    /// The drive's point, as it was when the leaf began.
+    pub fn point(&self) -> Option<Vec2> {
+        self.shape.property.name().and(self.scene.runs.named.get(self.run as usize)?.point)
+    }
+
     /// The drive's settings, if they are an `S`.
     pub fn settings<S: Any>(&self) -> Option<&'a S> {
         self.shape.settings.as_deref()?.downcast_ref()

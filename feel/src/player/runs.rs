@@ -55,6 +55,7 @@ pub(super) enum RunState {
 #[derive(Clone, Copy)]
 pub(super) struct Named {
     pub color: Rgba,
+    pub point: Option<crate::Vec2>,
     pub gate: super::FlashGate,
 }
 
@@ -180,7 +181,7 @@ impl Runs {
 
     /// Gives a new share that can flash a fresh record.
     pub fn name(&mut self, index: u32) {
-        let fresh = Named { color: Rgba::WHITE, gate: Default::default() };
+        let fresh = Named { color: Rgba::WHITE, point: None, gate: Default::default() };
         if self.named.len() <= index as usize {
             self.named.resize(index as usize + 1, fresh);
         }

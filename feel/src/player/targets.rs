@@ -104,6 +104,8 @@ pub(super) struct Targets {
     pub records: Vec<Record>,
     free: Vec<u32>,
     keys: IndexMap<u64, u32, FxBuildHasher>,
+    /// The place among `keys` after the last one claimed.
+    next_key: usize,
     pub bound: FxHashMap<NameId, Target>,
     pub groups: FxHashMap<NameId, Vec<Target>>,
     pub retiring: Vec<Slot>,
@@ -124,6 +126,7 @@ impl Targets {
             free: Vec::with_capacity(budget),
             // It grows with the most keys in use. Spread over room for the budget, they would miss the cache.
             keys: IndexMap::with_capacity_and_hasher(2 * budget.min(1024), FxBuildHasher),
+            next_key: 0,
             bound: Target::BUILT_IN
                 .iter()
                 .map(|(name, target)| (NameId::new(name), *target))
@@ -172,15 +175,24 @@ impl Targets {
     }
 
     /// Finds a target, taking storage for a key that has none. `None` if it is gone or there is no room.
-    #[inline]
+    #[inline(always)]
     pub fn claim(&mut self, target: Target) -> Option<u32> {
         let Identity::Key(key) = target.0 else { return self.find(target) };
-        let index = match self.keys.get(&key) {
-            Some(index) => *index,
-            None => self.add(Some(key))?,
+        // Games draw their objects in much the same order in every frame, which saves the hashing.
+        let index = match self.keys.get_index(self.next_key) {
+            Some((next, index)) if *next == key => *index,
+            _ => self.claim_out_of_turn(key)?,
         };
+        self.next_key += 1;
         self.records[index as usize].last_used = self.now;
         Some(index)
+    }
+
+    #[inline(never)]
+    fn claim_out_of_turn(&mut self, key: u64) -> Option<u32> {
+        let Some((place, _, index)) = self.keys.get_full(&key) else { return self.add(Some(key)) };
+        self.next_key = place;
+        Some(*index)
     }
 
     pub fn add(&mut self, key: Option<u64>) -> Option<u32> {

@@ -71,6 +71,37 @@ pub fn a_warm_frame_of_layers_lights_passes_and_a_batch_allocates_nothing() {
     assert_eq!(allocation_counter::measure(|| (0..3).for_each(|_| run())).count_total, 0);
 }
 
+pub fn styled_sprites_allocate_only_macroquads_own_uniforms_once_a_batch() {
+    let (mut kit, white) = (holding(outline()), square(4, WHITE));
+    let mut run = |sprites: usize| {
+        let frame = || {
+            kit.begin();
+            (0..sprites).for_each(|_| kit.draw_sprite(1, &white, MIDDLE));
+            kit.end();
+        };
+        allocation_counter::measure(frame).count_total
+    };
+    run(1000);
+    // One of macroquad's batches holds 833.
+    assert_eq!([run(1), run(800), run(1000)], [1, 1, 2]);
+}
+
+pub fn a_texture_that_has_lost_its_name_is_freed() {
+    let mut kit = Kit::new().unwrap();
+    let first = kit.add_image("level", &square(4, WHITE));
+    let second = kit.add_image("level", &square(4, WHITE));
+    for _ in 0..700 {
+        kit.begin();
+        kit.end();
+    }
+    let mut shows = |image: feel_kit::render::draw::Image| {
+        kit.name_image("shown", image);
+        start(&mut kit, particle_burst(particle().image("shown").speed(0.0)), at(MIDDLE));
+        frame(&mut kit, BLACK, |_| {}).bounds(is_lit).is_some()
+    };
+    assert_eq!([shows(first), shows(second)], [false, true]);
+}
+
 pub fn styled_sprites_take_no_more_draw_calls_than_plain_ones() {
     let mut kit = Kit::new().unwrap();
     let styles =

@@ -28,7 +28,7 @@ pub fn a_light_brightens_surfaces_in_its_colour_within_its_radius() {
 
 pub fn a_hundred_lights_are_one_draw_and_those_out_of_sight_are_none() {
     let mut kit = Kit::new().unwrap();
-    kit.lights().set_budget(100);
+    kit.lights().set_budget(100).unwrap();
     let cue = kit.define("lamp", state(light().radius(12.0))).unwrap();
     let place = |key: u64| vec2((key % 10) as f32, (key / 10) as f32) * 30.0 + 20.0;
     let mut shine = |shift: f32| {

@@ -239,7 +239,7 @@ fn fields_read_play_parameters_and_callbacks() {
         on(1).param("tint", [1.0, 0.0, 0.0, 1.0]),
         0.0,
     );
-    assert_eq!(feel_kit::render::flash_of(&rig, 1), [1.0, 0.0, 0.0, 1.0]);
+    assert_eq!(feel_kit::render::filters::flash_of(&rig, 1), [1.0, 0.0, 0.0, 1.0]);
     assert_eq!(rig.play("cue", on(1).param("tint", 0.5)).refusal(), Some(Refusal::Invalid));
     assert_eq!(
         rig.reports.all(),

@@ -342,3 +342,11 @@ fn an_emitter_waits_while_all_its_playbacks_are_paused() {
     kit.stop(first);
     assert_eq!(after_a_second(&mut kit), 40);
 }
+
+#[test]
+fn the_event_of_an_emitter_that_is_only_run_by_hand_has_its_name() {
+    let mut kit = Kit::headless();
+    kit.add_emitter(still().attract(attract("purse").event("paid"))).unwrap();
+    kit.define("later", squash()).unwrap();
+    assert_eq!(kit.event_name("paid".into()), "paid");
+}

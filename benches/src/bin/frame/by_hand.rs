@@ -22,8 +22,8 @@ const SIDE: f32 = 64.0;
 const LONGEST_SPARK: f32 = 0.7;
 
 /// The crate's cost for each death grows with an emitter's size, and each emitter is a draw call.
-/// This many bursts to an emitter was the quickest of 4, 8, 16, 32 and 64.
-const BURSTS_AN_EMITTER: usize = 16;
+/// From 16 to 64 bursts to an emitter cost about the same, and 8 cost more.
+const BURSTS_AN_EMITTER: usize = 32;
 
 /// As many as the cue's sound may have.
 const VOICES: usize = 4;

@@ -92,13 +92,17 @@ impl<E: Effects> Game<E> {
         self.field.frame += 1;
     }
 
+    fn time_frame(&mut self) -> f64 {
+        cpu_nanoseconds(|| self.frame())
+    }
+
     /// The median frame of a second.
     fn round(&mut self) -> f64 {
         // The last contender has had the caches.
         if !self.times.is_empty() {
             self.frame();
         }
-        let times = [(); FRAMES_IN_A_ROUND].map(|()| cpu_nanoseconds(|| self.frame()));
+        let times = [(); FRAMES_IN_A_ROUND].map(|()| self.time_frame());
         self.times.extend(times);
         median(times)
     }
@@ -166,6 +170,22 @@ fn time() {
     goal("A whole frame, over the same from other crates", own.over(&rival), Goal::AtMost(0.25));
     goal("The same with 5,000 enemies", own_crowd.over(&rival_crowd), Goal::None);
     goal("Ten times the scene, over the scene", own_crowd.over(&own), Goal::AtMost(12.0));
+
+    // Above, the small scene stays in the processor's cache from frame to frame, and the large one
+    // cannot. Here each frame finds the cache as other work has left it.
+    let mut costs = [(); 4].map(|()| Costs(Vec::new()));
+    for _ in 0..2 * FRAMES_IN_A_ROUND {
+        let frames = [
+            ours.time_frame(),
+            their_crowd.time_frame(),
+            our_crowd.time_frame(),
+            theirs.time_frame(),
+        ];
+        costs.iter_mut().zip(frames).for_each(|(costs, frame)| costs.0.push(frame));
+    }
+    let [own, _, own_crowd, rival] = &costs;
+    goal("A whole frame, over other crates, with cold caches", own.over(rival), Goal::None);
+    goal("Ten times the scene, with cold caches", own_crowd.over(own), Goal::None);
 }
 
 fn main() {

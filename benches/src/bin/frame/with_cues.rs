@@ -21,7 +21,7 @@ impl Effects for WithCues {
         kit.set_particle_budget(ParticleBudget::new(32 * enemies, WhenFull::DropNewest)).unwrap();
         kit.set_visual_budgets(VisualBudgets { callouts: 2 * enemies, ..Default::default() })
             .unwrap();
-        kit.lights().set_budget(enemies / 2);
+        kit.lights().set_budget(enemies / 2).unwrap();
         let effect = parallel((
             squash(),
             hit_flash(),
