@@ -102,7 +102,7 @@ fn parameters(editor: &Editor) -> Vec<(String, serde_json::Value)> {
     let mut found: Vec<(String, _)> = Vec::new();
     for (_, json) in editor.shelf.picked_values() {
         let name = json["param"].as_str().filter(|name| {
-            !["value", "intensity", "size", "direction", "position"].contains(name)
+            !["value", "intensity", "size", "direction", "position", "has_owner"].contains(name)
                 && found.iter().all(|(known, _)| known != name)
         });
         found.extend(

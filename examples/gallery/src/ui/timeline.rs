@@ -13,7 +13,7 @@ use super::{Editor, theme};
 use crate::model::Place;
 use crate::model::tree::Relation;
 
-const ROW: f32 = 19.0;
+const ROW: f32 = 18.0;
 
 #[derive(Default)]
 pub struct Timeline {
