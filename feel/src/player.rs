@@ -101,13 +101,14 @@ impl Player {
     /// If the play is refused, the handle is inactive and [says why](Handle::refusal).
     #[inline(always)]
     pub fn play(&mut self, cue: impl CueName, trigger: impl Into<Trigger>) -> Handle {
-        let (id, name) = (self.resolve(&cue), cue.text());
         let trigger = trigger.into();
-        if trigger.backwards {
+        let ordinary = trigger.is_ordinary();
+        let (id, name) = (self.resolve(&cue), cue.text());
+        if !ordinary && trigger.backwards {
             self.library.prepare_mirror(id);
         }
         let mut engine = self.engine();
-        let handle = engine.play(id, name, &trigger, trigger.is_ordinary());
+        let handle = engine.play(id, name, &trigger, ordinary);
         engine.apply_commands();
         handle
     }

@@ -14,7 +14,8 @@ pub struct Target(pub(crate) Identity);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Identity {
-    Slot { index: u32, generation: u32 },
+    /// The index above the generation. With one word in each variant, a target travels in registers.
+    Slot(u64),
     Key(u64),
 }
 
@@ -30,14 +31,14 @@ impl Target {
         [("world", Self::WORLD), ("camera", Self::CAMERA), ("screen", Self::SCREEN)];
 
     pub(crate) const fn slot(index: u32, generation: u32) -> Self {
-        Self(Identity::Slot { index, generation })
+        Self(Identity::Slot((index as u64) << 32 | generation as u64))
     }
 
     /// The game's id, if that is how this target is named.
     pub fn key(self) -> Option<u64> {
         match self.0 {
             Identity::Key(key) => Some(key),
-            Identity::Slot { .. } => None,
+            Identity::Slot(_) => None,
         }
     }
 }

@@ -197,7 +197,7 @@ impl Trigger {
     }
 
     /// The first argument that is out of bounds, if any.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fault(&self) -> Option<&'static str> {
         let Cause { position, direction, value, size, .. } = self.cause;
         let refused = |number: Option<f32>| number.is_some_and(|n| !Limits::NON_NEGATIVE.allow(n));

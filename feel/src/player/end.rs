@@ -128,7 +128,7 @@ impl<'a> Engine<'a> {
         scene.playbacks.remove(slot);
         if extras != NONE {
             for (_, extra) in scene.playbacks.extras.remove(extras as usize) {
-                if let Extra::Role(target @ Target(crate::target::Identity::Slot { .. })) = extra
+                if let Extra::Role(target @ Target(crate::target::Identity::Slot(_))) = extra
                     && let Some(index) = scene.targets.find(target)
                 {
                     scene.targets.records[index as usize].pins -= 1;

@@ -172,7 +172,9 @@ impl Scene {
 
     #[inline(always)]
     pub fn announce(&mut self, event: Event) {
-        self.dropped.lifecycle_events += u64::from(self.events.push_lifecycle(event));
+        if self.events.push_lifecycle(event) {
+            self.dropped.lifecycle_events += 1;
+        }
     }
 
     /// Finds a target's storage, taking some for a new key, and counts a refusal for want of room.

@@ -132,18 +132,25 @@ impl Events {
     #[inline(always)]
     pub fn push_lifecycle(&mut self, event: Event) -> bool {
         if self.next == self.lifecycle.len() {
-            self.grow();
+            self.wrap_or_grow();
         }
-        self.lifecycle[self.next] = event;
-        self.next = if self.next + 1 == self.budget { 0 } else { self.next + 1 };
+        let next = self.next;
+        self.lifecycle[next] = event;
+        self.next = next + 1;
         self.lifecycle_pushed += 1;
-        let pushed_out = self.unread == self.budget;
-        self.unread += usize::from(!pushed_out);
-        pushed_out
+        let pushes_out = self.unread == self.budget;
+        if !pushes_out {
+            self.unread += 1;
+        }
+        pushes_out
     }
 
     #[cold]
-    fn grow(&mut self) {
+    fn wrap_or_grow(&mut self) {
+        if self.next == self.budget {
+            self.next = 0;
+            return;
+        }
         let (kind, handle) = (EventKind::Started, Handle::default());
         self.lifecycle.push(Event {
             kind,

@@ -157,7 +157,8 @@ impl Targets {
     #[inline(always)]
     pub fn find(&self, target: Target) -> Option<u32> {
         match target.0 {
-            Identity::Slot { index, generation } => {
+            Identity::Slot(both) => {
+                let (index, generation) = ((both >> 32) as u32, both as u32);
                 (self.heads.get(index as usize)?.generation == generation).then_some(index)
             }
             Identity::Key(key) => self.keys.get(&key).copied(),
