@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use feel_kit::feel::{Trigger, Vec2, excerpt};
-use feel_kit::feel_particles::FloorLine;
+use feel_kit::particles::FloorLine;
 use feel_kit::prelude::*;
 use feel_kit::render::lights::Lights;
 

@@ -27,7 +27,12 @@ fn importer(player: &mut Player) -> &mut Importer {
 
 impl Kit {
     /// The choices that foreign files are loaded with from now on, such as the asset root.
-    pub fn importer(&mut self) -> &mut Importer {
+    pub fn importer(&self) -> &Importer {
+        &self.player.service::<Choices>().expect("the kit has installed it").0
+    }
+
+    /// The importer, to change its choices.
+    pub fn importer_mut(&mut self) -> &mut Importer {
         importer(&mut self.player)
     }
 }

@@ -79,7 +79,7 @@ impl Kit {
     pub fn set_feel(&mut self, is_on: bool) {
         self.set_enabled(is_on);
         if !is_on {
-            self.particles().clear();
+            self.particles_mut().clear();
             self.clear_visuals();
         }
     }

@@ -8,12 +8,12 @@
 //! targets, events and time.
 
 mod drawing;
+mod emitters;
 mod files;
 mod holding;
 #[cfg(feature = "import")]
 mod importing;
 mod kit;
-mod particles;
 mod recipes;
 mod sound;
 mod visuals;
@@ -24,7 +24,7 @@ pub use feel::{self, Error, Player};
 pub use feel_audio as audio;
 #[cfg(feature = "import")]
 pub use feel_import as import;
-pub use feel_particles;
+pub use feel_particles as particles;
 pub use feel_recipes::catalogue;
 pub use feel_render as render;
 #[cfg(feature = "import")]
@@ -41,14 +41,14 @@ pub mod prelude {
     };
     pub use feel::time::{freeze_for, scale_by};
     pub use feel::{
-        Category, Clock, Comfort, Context, Cue, CueId, Direction, Easing, Event, EventKind, Handle,
-        Mixing, Node, Overlap, OwnerRemoved, Pose, Refusal, Rgba, Settings, Space, Target,
-        Waveform, at, computed, cue, on, param,
+        Budgets, Category, Clock, Comfort, Context, Cue, CueId, Direction, Easing, Event,
+        EventKind, Handle, Mixing, Node, Overflow, Overlap, OwnerRemoved, Pose, Refusal, Rgba,
+        Settings, Space, Target, Trigger, Waveform, at, computed, cue, on, param,
     };
 
     pub use crate::Kit;
     pub use crate::{
-        drawing::prelude::*, particles::prelude::*, recipes::prelude::*, sound::prelude::*,
+        drawing::prelude::*, emitters::prelude::*, recipes::prelude::*, sound::prelude::*,
         visuals::prelude::*,
     };
 }

@@ -16,7 +16,7 @@ pub(crate) fn install(player: &mut feel::Player, headless: bool) {
 
 pub(crate) mod prelude {
     pub use feel_render::visuals::leaves::*;
-    pub use feel_render::visuals::{Animating, FrameEvent, LookRig, Mark, VisualBudgets};
+    pub use feel_render::visuals::{Animating, DecalId, FrameEvent, LookRig, Mark, VisualBudgets};
 }
 
 impl Kit {

@@ -8,7 +8,7 @@ mod particle;
 mod parts;
 
 pub use area::Area;
-pub use emitter::{Ambient, Emitter, EmitterRef, EmitterSpace, WhenFull, ambient, emitter};
+pub use emitter::{Ambient, Emitter, EmitterRef, EmitterSpace, ambient, emitter};
 pub(crate) use feel::describe::OneOrMore;
 pub use kind::ParticleKind;
 pub use over_life::{OverLife, Stop};

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use feel::Overflow;
 use feel::describe::{Checker, Field, IntoField, Limits};
 use feel::{Error, Interval, Name, Problem, Rgba, Role, Vec2, vec2};
 use feel_render::draw::{Blend, Layer, pack_color};
@@ -14,7 +15,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::describe::{
     Ambient, Collision, Emitter, EmitterRef, EmitterSpace, OverLife, Particle, ParticleMode,
-    Preset, Stop, WhenFull,
+    Preset, Stop,
 };
 
 /// The most particle types in one emitter, those of its children included.
@@ -47,7 +48,7 @@ pub(crate) struct Design {
     pub rate: f32,
     pub spacing: Option<f32>,
     pub warm_up: f32,
-    pub cap: Option<(u32, WhenFull)>,
+    pub cap: Option<(u32, Overflow)>,
     pub local: bool,
     pub ambient: Option<Ambient>,
     /// What its particles home on, and whether that is placed on the screen.

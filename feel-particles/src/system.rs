@@ -9,6 +9,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use feel::Overflow;
 use feel::{Clock, Error, Handle, Player, Service, Slot, Vec2};
 use feel_render::draw::{Canvas, Draw, DrawList, View, add_source};
 use feel_render::visuals::leave_decal;
@@ -19,9 +20,9 @@ pub use budget::{ParticleBudget, ParticleCounts};
 pub use hand::{EmitterControl, EmitterId};
 pub use inspect::ParticleState;
 
+use crate::Collider;
 use crate::design::Design;
 use crate::effect::{Easel, Effect, Setting, Shared};
-use crate::{Collider, WhenFull};
 use effects::{EffectId, Effects, Entry};
 use hand::Hand;
 
@@ -184,7 +185,7 @@ impl Particles {
     ) -> Option<EffectId> {
         if self.effects.len() >= self.shared.budget.effects {
             self.shared.counts.effects_lost += 1;
-            let replaces = self.shared.budget.when_full == WhenFull::ReplaceOldest;
+            let replaces = self.shared.budget.when_full == Overflow::ReplaceOldest;
             let is_idle = |id: &EffectId| !self.effects[*id].effect.source.is_wanted();
             let oldest = replaces.then(|| self.order.iter().position(is_idle))??;
             let oldest = self.order.remove(oldest)?;
@@ -206,7 +207,7 @@ impl Particles {
         count: u32,
         velocity: Vec2,
     ) {
-        let has_room = self.shared.budget.when_full == WhenFull::ReplaceOldest
+        let has_room = self.shared.budget.when_full == Overflow::ReplaceOldest
             || self.shared.store.live < self.shared.budget.particles;
         match (count > 0 && has_room).then(|| self.add(design, setting, seed, moment)).flatten() {
             Some(id) => {

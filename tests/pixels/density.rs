@@ -30,7 +30,7 @@ pub fn prepare_screen() -> Option<impl Sized> {
 fn scene() -> Shot {
     let mut kit = Kit::new().unwrap();
     let slime = kit.builtin_texture("slime");
-    kit.lights().walls.push([vec2(150.0, 60.0), vec2(150.0, 100.0)]);
+    kit.lights_mut().walls.push([vec2(150.0, 60.0), vec2(150.0, 100.0)]);
     let held =
         state(parallel((outline().color(RED), light().radius(90.0).shadow(true), vignette())));
     let cues: [(Node, Vec2); 4] = [

@@ -24,7 +24,7 @@ fn shoot(kit: &mut Kit, backdrop: Color, scene: impl FnOnce(&mut Kit)) -> Shot {
     Shot::take()
 }
 
-fn one(particle: feel_kit::feel_particles::Particle) -> Node {
+fn one(particle: feel_kit::particles::Particle) -> Node {
     particle_burst(particle.speed(0.0).size(120.0).life(100.0)).count(1.0).into()
 }
 

@@ -227,6 +227,6 @@ fn playing_a_cue_leaves_the_games_own_emitter_of_the_same_name() {
     assert!(feel_kit::catalogue::find("rain").unwrap().text.contains(r#""rain_splash": {"#));
     kit.define_asset("rain_splash", emitter(particle())).unwrap();
     start(&mut kit, "rain");
-    let found = kit.asset::<feel_kit::feel_particles::Emitter>(&"rain_splash".into());
+    let found = kit.asset::<feel_kit::particles::Emitter>(&"rain_splash".into());
     assert_eq!(found, Some((&emitter(particle()), None)));
 }

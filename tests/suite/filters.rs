@@ -192,8 +192,8 @@ fn a_light_dies_away_and_a_held_one_follows_its_owner() {
 #[test]
 fn only_a_higher_priority_steals_a_light() {
     let mut kit = Kit::headless();
-    assert!(kit.lights().set_budget(4097).unwrap_err().to_string().contains("0 to 4096"));
-    kit.lights().set_budget(3).unwrap();
+    assert!(kit.lights_mut().set_budget(4097).unwrap_err().to_string().contains("0 to 4096"));
+    kit.lights_mut().set_budget(3).unwrap();
     let cues = [0.0, 1.0, 2.0]
         .map(|priority| kit.define(&format!("p{priority}"), light().priority(priority)).unwrap());
     let places =
@@ -207,9 +207,9 @@ fn only_a_higher_priority_steals_a_light() {
     assert_eq!((kit.lights().refused(), kit.lights().stolen()), (1, 1));
     kit.stop(handles[1]);
     assert_eq!(places(&mut kit), [0.0, 4.0, 2.0], "the loser's end spares the thief");
-    kit.lights().set_budget(1).unwrap();
+    kit.lights_mut().set_budget(1).unwrap();
     assert_eq!(places(&mut kit), [4.0]);
-    kit.lights().set_budget(0).unwrap();
+    kit.lights_mut().set_budget(0).unwrap();
     kit.play(cues[2], ());
     assert_eq!((places(&mut kit).len(), kit.lights().refused()), (0, 1));
 }

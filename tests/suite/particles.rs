@@ -11,7 +11,7 @@ mod rules;
 
 use std::sync::{Arc, Mutex};
 
-use feel_kit::feel_particles::{Particle, ParticleState};
+use feel_kit::particles::{Particle, ParticleState};
 use feel_kit::prelude::*;
 use feel_kit::render::draw::{DrawList, Geometry, Quad};
 use macroquad::prelude::{Vec2, vec2};
@@ -40,7 +40,7 @@ fn play(kit: &mut Kit, effect: impl Into<Cue>, trigger: impl Into<feel::Trigger>
     kit.play(cue, trigger).accepted().unwrap()
 }
 
-fn burst_of(count: u32, particle: Particle) -> feel_kit::feel_particles::ParticleBurst {
+fn burst_of(count: u32, particle: Particle) -> feel_kit::particles::ParticleBurst {
     particle_burst(particle).count(count as f32)
 }
 

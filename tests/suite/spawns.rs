@@ -12,7 +12,7 @@ fn kit() -> Kit {
     let mut kit = Kit::headless();
     kit.set_reporter(|_| {});
     kit.load_bytes("blast.json", BUNDLE).unwrap();
-    kit.lights().set_budget(1).unwrap();
+    kit.lights_mut().set_budget(1).unwrap();
     kit
 }
 

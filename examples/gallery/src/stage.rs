@@ -222,7 +222,7 @@ impl Stage {
         kit.stop_all();
         kit.clear_level();
         kit.clear_visuals();
-        kit.particles().clear();
+        kit.particles_mut().clear();
         // The flash limiter and the limit on freezes forget the take before.
         Player::update(kit, 6.0);
         self.earlier_losses = Losses::since(Losses::default(), kit);

@@ -37,7 +37,7 @@ impl Scene {
     pub fn new(kit: &mut Kit, [width, height]: [u16; 2], light: bool, middle: f32) -> Self {
         let space = kit.space();
         let floor = (FLOOR + 6.0) * space.unit();
-        kit.lights().walls.push([vec2(-1e4, floor), vec2(1e4, floor)]);
+        kit.lights_mut().walls.push([vec2(-1e4, floor), vec2(1e4, floor)]);
         Self {
             canvas: render_target(width.into(), height.into()),
             character: kit.builtin_texture(if space.snap { "pixel_slime" } else { "slime" }),

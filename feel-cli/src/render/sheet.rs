@@ -145,7 +145,7 @@ impl Arguments {
 fn clear(kit: &mut Kit) {
     kit.stop_all();
     kit.clear_level();
-    kit.particles().clear();
+    kit.particles_mut().clear();
     kit.clear_visuals();
     feel_kit::Player::update(kit, 10.0);
 }

@@ -29,7 +29,7 @@ impl Kit {
     }
 
     /// The target that hosts a layer's filters. From now on, cues can name it as `layer:NAME`.
-    pub fn layer(&mut self, name: &str) -> Target {
+    pub fn add_layer(&mut self, name: &str) -> Target {
         bind_layer(&mut self.player, name)
     }
 
@@ -65,7 +65,12 @@ impl Kit {
     }
 
     /// The lights that are on, with their budget, the ambient colour and the walls that cast shadows.
-    pub fn lights(&mut self) -> &mut Lights {
+    pub fn lights(&self) -> &Lights {
+        self.player.service().expect("a kit has lights from the start")
+    }
+
+    /// The lights, to set those.
+    pub fn lights_mut(&mut self) -> &mut Lights {
         self.player.service_mut().expect("a kit has lights from the start")
     }
 }

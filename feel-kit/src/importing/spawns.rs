@@ -71,8 +71,8 @@ impl Kit {
     /// particles, playbacks and definitions stay.
     pub fn clear_spawned(&mut self) {
         self.clear_visuals();
-        self.particles().reset_counts();
-        let lights = self.lights();
+        self.particles_mut().reset_counts();
+        let lights = self.lights_mut();
         let refused_before = lights.refused();
         lights.clear();
         *self.tally() = Tally { spawns: 0, refused_before };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use feel::Overflow;
 use feel::describe::marker::Same;
 use feel::describe::{Checker, Field, IntoField, Json, Kind, Limits, Reader, expected};
 use feel::{Asset, Compiler, Interval, Name, Problem, choice, record};
@@ -26,7 +27,7 @@ record! {
         /// The most particles alive at once in one effect, children aside.
         cap: Option<u32> = None => Limits::POSITIVE,
         /// What a birth does at the `cap`.
-        when_full: WhenFull = WhenFull::DropNewest,
+        when_full: Overflow = Overflow::DropNewest,
         /// Whether live particles stay behind or move with the emitter.
         space: EmitterSpace = EmitterSpace::World,
         /// While it runs, it fills the camera's view, in place of emitting from a position.
@@ -44,16 +45,6 @@ record! {
     ) -> Ambient {
         /// Pixels beyond the view at which particles come and go. Big or swaying ones need more.
         margin: f32 = 50.0,
-    }
-}
-
-choice! {
-    /// What happens to a birth when there is no room for it.
-    pub enum WhenFull {
-        /// The particle is not born.
-        DropNewest = "drop_newest",
-        /// The oldest particle makes way.
-        ReplaceOldest = "replace_oldest",
     }
 }
 

@@ -2,16 +2,17 @@
 
 use std::f32::consts::TAU;
 
+use feel::Overflow;
 use feel::random::derive;
 use feel::{Rng, Vec2, vec2};
 use wide::{f32x4, u32x4};
 
 use super::flight::Flight;
 use super::{Effect, Shared, TOLERANCE};
+use crate::Area;
 use crate::design::{Brood, MAX_GENERATIONS, Species};
 use crate::lanes::{Draw, LANES, Seeds, Span, Vectors, all, bits};
 use crate::store::{Block, Extra, Motion, Traits};
-use crate::{Area, WhenFull};
 
 /// The circumstances of one birth.
 #[derive(Clone, Copy)]
@@ -101,8 +102,8 @@ impl Shared {
     pub(super) fn room(&self) -> usize {
         let particles = self.budget.particles;
         match self.budget.when_full {
-            WhenFull::DropNewest => particles.saturating_sub(self.store.live),
-            WhenFull::ReplaceOldest => {
+            Overflow::DropNewest => particles.saturating_sub(self.store.live),
+            Overflow::ReplaceOldest => {
                 (2 * particles).saturating_sub(self.store.live).min(particles)
             }
         }

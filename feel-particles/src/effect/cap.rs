@@ -4,10 +4,11 @@
 //! any frame rate, a particle that died late in the step must still hold its place against a birth
 //! early in it. The ledger keeps those places.
 
+use feel::Overflow;
+
 use std::collections::BinaryHeap;
 
 use super::{Effect, Shared, TOLERANCE, push_within};
-use crate::WhenFull;
 use crate::store::Motion;
 
 pub(super) struct Ledger {
@@ -95,7 +96,7 @@ impl Effect {
     pub(super) fn make_room(
         &mut self,
         shared: &mut Shared,
-        (cap, when_full): (u32, WhenFull),
+        (cap, when_full): (u32, Overflow),
         ago: f32,
     ) -> bool {
         let Shared { ledger, store, counts, .. } = shared;
@@ -104,7 +105,7 @@ impl Effect {
             return true;
         }
         counts.capped += 1;
-        if when_full == WhenFull::DropNewest {
+        if when_full == Overflow::DropNewest {
             return false;
         }
         let groups = self.groups[self.design.own.types.clone()].iter_mut();

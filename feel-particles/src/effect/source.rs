@@ -1,11 +1,11 @@
 //! When an effect emits: its requests, and the births that they add up to.
 
+use feel::Overflow;
 use feel::{Rng, Vec2};
 use smallvec::SmallVec;
 
 use super::birth::Newborn;
 use super::{Effect, Shared, TOLERANCE};
-use crate::WhenFull;
 use crate::design::Brood;
 
 /// The longest step of a warm-up.
@@ -215,7 +215,7 @@ impl Effect {
     ) {
         let mut allowed = count;
         if let Some((cap, when_full)) = self.design.cap.filter(|_| brood.types.start == 0) {
-            let taken = if when_full == WhenFull::DropNewest { self.own_live() } else { 0 };
+            let taken = if when_full == Overflow::DropNewest { self.own_live() } else { 0 };
             allowed = count.min(cap.saturating_sub(taken));
             shared.counts.capped += u64::from(count - allowed);
         }

@@ -1,8 +1,8 @@
 //! How many particles there may be, and how many there are.
 
 use feel::Error;
+use feel::Overflow;
 
-use crate::WhenFull;
 use crate::store::CHUNK;
 
 /// The size of the particles' pools. Their memory is reserved when it is set, and never grows.
@@ -13,24 +13,24 @@ pub struct ParticleBudget {
     /// Bursts and emitters that are running or have live particles, from 1 to 1,048,576.
     pub effects: usize,
     /// What happens when either is used up. A running emitter is never replaced.
-    pub when_full: WhenFull,
+    pub when_full: Overflow,
 }
 
 impl ParticleBudget {
     /// 16,384 particles, and the newest are dropped.
-    pub const DEFAULT: Self = Self::new(16_384, WhenFull::DropNewest);
+    pub const DEFAULT: Self = Self::new(16_384, Overflow::DropNewest);
     /// 256 particles, and the newest are dropped, as combat recipes expect.
-    pub const COMBAT_RECIPES: Self = Self::new(256, WhenFull::DropNewest);
+    pub const COMBAT_RECIPES: Self = Self::new(256, Overflow::DropNewest);
     /// 512 particles, and the oldest are replaced: Re2D's low quality.
-    pub const LOW: Self = Self::new(512, WhenFull::ReplaceOldest);
+    pub const LOW: Self = Self::new(512, Overflow::ReplaceOldest);
     /// 2,048 particles, and the oldest are replaced: Re2D's default.
-    pub const MEDIUM: Self = Self::new(2048, WhenFull::ReplaceOldest);
+    pub const MEDIUM: Self = Self::new(2048, Overflow::ReplaceOldest);
     /// 8,192 particles, and the oldest are replaced: Re2D's high quality.
-    pub const HIGH: Self = Self::new(8192, WhenFull::ReplaceOldest);
+    pub const HIGH: Self = Self::new(8192, Overflow::ReplaceOldest);
 
     /// Room for `particles`, and for as many effects. Past 4,096, there is one to four particles,
     /// up to 65,536.
-    pub const fn new(particles: usize, when_full: WhenFull) -> Self {
+    pub const fn new(particles: usize, when_full: Overflow) -> Self {
         let effects = match particles {
             ..4096 => particles,
             4096..16_384 => 4096,

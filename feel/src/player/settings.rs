@@ -44,14 +44,16 @@ impl Default for Budgets {
     }
 }
 
-/// What happens when a pool is full.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Overflow {
-    /// The newcomer is refused.
-    #[default]
-    DropNewest,
-    /// The oldest makes way.
-    ReplaceOldest,
+crate::choice! {
+    /// What happens when a pool is full.
+    #[derive(Default)]
+    pub enum Overflow {
+        /// The newcomer is refused.
+        #[default]
+        DropNewest = "drop_newest",
+        /// The oldest makes way.
+        ReplaceOldest = "replace_oldest",
+    }
 }
 
 /// How much is live.

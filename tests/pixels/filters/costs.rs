@@ -23,7 +23,7 @@ fn busy_kit() -> Kit {
             seconds: 0.0,
         });
     });
-    kit.lights().walls.push([vec2(350.0, 160.0), vec2(350.0, 200.0)]);
+    kit.lights_mut().walls.push([vec2(350.0, 160.0), vec2(350.0, 200.0)]);
     kit
 }
 

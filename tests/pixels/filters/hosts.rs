@@ -74,7 +74,7 @@ pub fn a_layers_filter_takes_its_effects_and_the_games_drawing_on_it() {
         list.shape("back".into(), Shape::disc(vec2(100.0, 100.0), 10.0, Rgba::WHITE));
         list.shape(Layer::EFFECTS, Shape::disc(vec2(200.0, 100.0), 10.0, Rgba::WHITE));
     });
-    kit.layer("back");
+    kit.add_layer("back");
     let white = square(20, WHITE);
     let mut reds = |effect: Node| {
         hold(&mut kit, parallel((effect, pixelate().size(2.0))));

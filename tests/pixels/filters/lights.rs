@@ -20,7 +20,7 @@ pub fn a_light_brightens_surfaces_in_its_colour_within_its_radius() {
     assert!(shot.at(325, 180)[1].abs_diff(102) <= 1);
     assert!(shot.at(290, 180)[0] * 3 < reds[1] - 102, "black takes far less light than grey");
 
-    kit.lights().ambient = Rgba([0.1, 0.1, 0.1, 1.0]);
+    kit.lights_mut().ambient = Rgba([0.1, 0.1, 0.1, 1.0]);
     let night = frame(&mut kit, BLACK, scene);
     assert_color(night.at(500, 180), [10; 3]);
     assert!(night.at(325, 180)[0] > 180);
@@ -28,7 +28,7 @@ pub fn a_light_brightens_surfaces_in_its_colour_within_its_radius() {
 
 pub fn a_hundred_lights_are_one_draw_and_those_out_of_sight_are_none() {
     let mut kit = Kit::new().unwrap();
-    kit.lights().set_budget(100).unwrap();
+    kit.lights_mut().set_budget(100).unwrap();
     let cue = kit.define("lamp", state(light().radius(12.0))).unwrap();
     let place = |key: u64| vec2((key % 10) as f32, (key / 10) as f32) * 30.0 + 20.0;
     let mut shine = |shift: f32| {
@@ -51,7 +51,7 @@ pub fn a_hundred_lights_are_one_draw_and_those_out_of_sight_are_none() {
 pub fn walls_shadow_the_lights_that_ask_for_it() {
     let mut kit = Kit::new().unwrap();
     kit.place(1, MIDDLE);
-    kit.lights().walls =
+    kit.lights_mut().walls =
         vec![[vec2(350.0, 160.0), vec2(350.0, 200.0)], [vec2(-900.0, 178.0), vec2(900.0, 170.0)]];
     for shadow in [false, true] {
         hold(&mut kit, light().shadow(shadow));

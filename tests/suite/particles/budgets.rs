@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn with_budget(particles: usize, when_full: WhenFull) -> Kit {
+fn with_budget(particles: usize, when_full: Overflow) -> Kit {
     let mut kit = Kit::headless();
     kit.set_particle_budget(ParticleBudget::new(particles, when_full)).unwrap();
     kit.define("forty", cue(burst_of(40, still().life(1.0))).overlap(Overlap::Allow)).unwrap();
@@ -21,7 +21,7 @@ fn overfill(kit: &mut Kit) -> [usize; 4] {
 
 #[test]
 fn a_full_pool_drops_the_newest_says_so_once_and_refills() {
-    let mut kit = with_budget(100, WhenFull::DropNewest);
+    let mut kit = with_budget(100, Overflow::DropNewest);
     let lines = reports(&mut kit);
     for round in 1..=2 {
         assert_eq!(overfill(&mut kit), [40, 40, 20, 0]);
@@ -31,20 +31,20 @@ fn a_full_pool_drops_the_newest_says_so_once_and_refills() {
         run(&mut kit, 1.0, 10);
     }
     assert_eq!(lines.lock().unwrap().len(), 1);
-    kit.particles().reset_counts();
+    kit.particles_mut().reset_counts();
     assert_eq!(
         kit.particle_counts(),
-        feel_kit::feel_particles::ParticleCounts { capacity: 100, ..Default::default() }
+        feel_kit::particles::ParticleCounts { capacity: 100, ..Default::default() }
     );
 }
 
 #[test]
 fn a_full_pool_can_replace_the_oldest_across_effects() {
-    let mut kit = with_budget(100, WhenFull::ReplaceOldest);
+    let mut kit = with_budget(100, Overflow::ReplaceOldest);
     assert_eq!(overfill(&mut kit), [0, 20, 40, 40]);
     assert_eq!((kit.particle_counts().replaced, kit.particle_counts().overflow()), (60, 60));
 
-    let mut kit = with_budget(100, WhenFull::ReplaceOldest);
+    let mut kit = with_budget(100, Overflow::ReplaceOldest);
     for rate in [100.0, 300.0] {
         let id = kit.add_emitter(emitter(still()).rate(rate)).unwrap();
         kit.emitter(id).start();
@@ -56,7 +56,7 @@ fn a_full_pool_can_replace_the_oldest_across_effects() {
 
 #[test]
 fn a_cap_limits_one_effect() {
-    for (when_full, oldest) in [(WhenFull::DropNewest, 0.99), (WhenFull::ReplaceOldest, 0.09)] {
+    for (when_full, oldest) in [(Overflow::DropNewest, 0.99), (Overflow::ReplaceOldest, 0.09)] {
         let mut kit = playing(
             particle_emit(emitter(still()).rate(100.0).cap(10u32).when_full(when_full)).held(true),
         );
@@ -70,14 +70,14 @@ fn a_cap_limits_one_effect() {
 #[test]
 fn the_effects_have_a_budget_too() {
     for (when_full, left) in
-        [(WhenFull::DropNewest, [40, 40, 0, 0]), (WhenFull::ReplaceOldest, [0, 0, 40, 40])]
+        [(Overflow::DropNewest, [40, 40, 0, 0]), (Overflow::ReplaceOldest, [0, 0, 40, 40])]
     {
         let mut kit = with_budget(1, when_full);
         kit.set_particle_budget(ParticleBudget { particles: 1000, effects: 2, when_full }).unwrap();
         assert_eq!(overfill(&mut kit), left);
         assert_eq!((kit.particle_counts().effects_lost, kit.particle_counts().overflow()), (2, 80));
     }
-    let refused = Kit::headless().set_particle_budget(ParticleBudget::new(0, WhenFull::DropNewest));
+    let refused = Kit::headless().set_particle_budget(ParticleBudget::new(0, Overflow::DropNewest));
     assert_eq!(
         refused.unwrap_err().to_string(),
         "particle budget.particles: must be from 1 to 16777216, but is 0"
@@ -90,7 +90,7 @@ fn holes_never_use_up_the_pool() {
     kit.set_particle_budget(ParticleBudget {
         particles: 600,
         effects: 1,
-        when_full: WhenFull::DropNewest,
+        when_full: Overflow::DropNewest,
     })
     .unwrap();
     play(
@@ -104,7 +104,7 @@ fn holes_never_use_up_the_pool() {
 
 #[test]
 fn absurd_counts_and_rates_do_bounded_work() {
-    for when_full in [WhenFull::DropNewest, WhenFull::ReplaceOldest] {
+    for when_full in [Overflow::DropNewest, Overflow::ReplaceOldest] {
         let mut kit = with_budget(100, when_full);
         kit.define_asset("many", emitter(still()).count(1e9)).unwrap();
         let stream =
@@ -125,7 +125,7 @@ fn clearing_keeps_emitters_and_a_new_level_keeps_only_the_menus_particles() {
     kit.emitter(torch).start().burst(7);
     run(&mut kit, 1.0, 10);
     assert_eq!(kit.particle_counts().alive, 117);
-    kit.particles().clear();
+    kit.particles_mut().clear();
     run(&mut kit, 1.0, 10);
     assert_eq!(kit.particle_counts().alive, 110);
     kit.clear_level();

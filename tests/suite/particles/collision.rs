@@ -1,6 +1,6 @@
 //! Walls, floors and the ground.
 
-use feel_kit::feel_particles::Collider;
+use feel_kit::particles::Collider;
 use proptest::prelude::*;
 
 use super::*;
@@ -185,7 +185,7 @@ fn with_a_height_particles_land_clear_low_walls_and_fall_into_pits() {
 fn a_collider_can_be_changed_in_place() {
     let mut kit = playing(burst_of(1, jet(100.0).collision(Collision::Despawn)));
     kit.set_collider(TileGrid::new((0.0, -8.0), (16.0, 16.0), [8, 1], |x, _| x == 2));
-    kit.particles().collider_mut::<TileGrid>().unwrap().set(2, 0, false);
+    kit.particles_mut().collider_mut::<TileGrid>().unwrap().set(2, 0, false);
     run(&mut kit, 2.0, 10);
     assert_eq!(kit.particle_counts().alive, 1);
 }

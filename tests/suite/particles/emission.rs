@@ -59,7 +59,7 @@ fn a_count_range_gives_every_whole_number_in_it() {
     let mut seen = std::collections::BTreeSet::new();
     for _ in 0..40 {
         seen.insert(kit.particle_counts().alive);
-        kit.particles().clear();
+        kit.particles_mut().clear();
         kit.play("cue", ());
     }
     assert_eq!(Vec::from_iter(seen), [2, 3, 4]);

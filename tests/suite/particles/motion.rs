@@ -1,6 +1,6 @@
 //! Forces and clocks.
 
-use feel_kit::feel_particles::Emitter;
+use feel_kit::particles::Emitter;
 
 use super::*;
 
@@ -50,7 +50,7 @@ fn the_same_seed_gives_the_same_particles_at_any_frame_rate() {
                 emitter([rich.clone().life(0.05..=0.9), rich.clone()])
                     .rate(200.0)
                     .cap(60u32)
-                    .when_full(WhenFull::ReplaceOldest),
+                    .when_full(Overflow::ReplaceOldest),
             ),
             0.01,
         ),

@@ -1,12 +1,12 @@
 //! The rules that every part keeps.
 
 use feel::describe::{Field, Json, Kind, Limits};
-use feel_kit::feel_particles::Emitter;
+use feel_kit::particles::Emitter;
 use serde_json::json;
 
 use super::*;
 
-fn busy_kit(when_full: WhenFull) -> (Kit, Vec<CueId>) {
+fn busy_kit(when_full: Overflow) -> (Kit, Vec<CueId>) {
     let mut kit = Kit::headless();
     kit.set_reporter(|_| {});
     kit.set_particle_budget(ParticleBudget::new(900, when_full)).unwrap();
@@ -28,7 +28,7 @@ fn churn(kit: &mut Kit, cues: &[CueId], list: &mut DrawList) {
 
 #[test]
 fn a_warm_kit_allocates_nothing() {
-    for when_full in [WhenFull::DropNewest, WhenFull::ReplaceOldest] {
+    for when_full in [Overflow::DropNewest, Overflow::ReplaceOldest] {
         let ((mut kit, cues), mut list) = (busy_kit(when_full), DrawList::default());
         // The list grows to its busiest frame, which a twin shows it beforehand.
         let (mut twin, _) = busy_kit(when_full);
@@ -45,7 +45,7 @@ fn a_warm_kit_allocates_nothing() {
 #[test]
 fn the_same_seed_and_calls_give_the_same_bits() {
     let drawn = || {
-        let (mut kit, cues) = busy_kit(WhenFull::ReplaceOldest);
+        let (mut kit, cues) = busy_kit(Overflow::ReplaceOldest);
         churn(&mut kit, &cues, &mut DrawList::default());
         quads(&mut kit)
     };
@@ -103,7 +103,7 @@ fn no_emitter_panics_or_outgrows_the_pool() {
     ));
     for round in 0..500 {
         kit.clear_level();
-        kit.set_particle_budget(ParticleBudget::new(24, WhenFull::ALL[round % 2])).unwrap();
+        kit.set_particle_budget(ParticleBudget::new(24, Overflow::ALL[round % 2])).unwrap();
         let file = json!({
             "emitters": {"child": {"particles": {"kind": "blood"}}, "a": extreme(&Emitter::kind(), Limits::ANY, "", &mut rng)},
             "cues": {"c": {"particle_emit": {"emitter": "a", "duration": 0.5}}},

@@ -18,10 +18,10 @@ impl Effects for WithCues {
         let mut kit = Kit::new().unwrap();
         let (output, recorder) = Output::offline(synth::SAMPLE_RATE);
         kit.audio_mut().set_output(output);
-        kit.set_particle_budget(ParticleBudget::new(32 * enemies, WhenFull::DropNewest)).unwrap();
+        kit.set_particle_budget(ParticleBudget::new(32 * enemies, Overflow::DropNewest)).unwrap();
         kit.set_visual_budgets(VisualBudgets { callouts: 2 * enemies, ..Default::default() })
             .unwrap();
-        kit.lights().set_budget(enemies / 2).unwrap();
+        kit.lights_mut().set_budget(enemies / 2).unwrap();
         let effect = parallel((
             squash(),
             hit_flash(),

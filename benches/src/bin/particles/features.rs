@@ -75,7 +75,7 @@ pub fn run() {
     });
     stream(
         "At a cap, replacing",
-        emitter(base()).cap(8000u32).when_full(WhenFull::ReplaceOldest),
+        emitter(base()).cap(8000u32).when_full(Overflow::ReplaceOldest),
         |_| {},
     );
     stream("At the budget, replacing", emitter(base()), |kit| {
@@ -92,7 +92,7 @@ pub fn run() {
         (0.5, "500 bursts of 20 a frame, living 30 frames"),
     ] {
         let mut kit = Kit::headless();
-        kit.set_particle_budget(ParticleBudget::new(400_000, WhenFull::DropNewest)).unwrap();
+        kit.set_particle_budget(ParticleBudget::new(400_000, Overflow::DropNewest)).unwrap();
         let burst = cue(particle_burst(base().life(life)).count(20.0)).overlap(Overlap::Allow);
         let burst = kit.define("burst", burst).unwrap();
         report(name, kit, |kit| {

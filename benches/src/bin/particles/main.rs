@@ -10,7 +10,7 @@ mod rival;
 
 use feel_benches::window::is_null_driver;
 use feel_benches::{Goal, allocations, cpu_nanoseconds, goal};
-use feel_kit::feel_particles::{Emitter, Particle};
+use feel_kit::particles::{Emitter, Particle};
 use feel_kit::prelude::*;
 use feel_kit::render::draw::DrawList;
 
@@ -54,10 +54,10 @@ impl Load {
 
     /// Starts `emitters` emitters that keep about `each` particles alive.
     fn start(self, kit: &mut Kit, definition: Emitter, emitters: usize, each: usize) {
-        kit.particles().clear();
+        kit.particles_mut().clear();
         kit.clear_level();
         let budget =
-            ParticleBudget::new((emitters * each * 3 / 2).max(16_384), WhenFull::DropNewest);
+            ParticleBudget::new((emitters * each * 3 / 2).max(16_384), Overflow::DropNewest);
         kit.set_particle_budget(budget).unwrap();
         for index in 0..emitters {
             let id =

@@ -155,7 +155,7 @@ impl Sheet {
         if decode("", bytes).is_ok_and(|text| text.trim().is_empty()) {
             return Ok(None);
         }
-        let imported = kit.importer().clone().translate(&self.source, bytes, kit.registry())?;
+        let imported = kit.importer().translate(&self.source, bytes, kit.registry())?;
         self.imported = imported.is_some();
         let text = match imported {
             Some(imported) => {

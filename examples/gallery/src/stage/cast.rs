@@ -76,13 +76,13 @@ impl Setting {
         }
         for role in &self.roles {
             match role.strip_prefix("layer:") {
-                Some(layer) => drop(kit.layer(layer)),
+                Some(layer) => drop(kit.add_layer(layer)),
                 None => kit.bind(role.as_str(), PARTNER),
             }
         }
         kit.bind_group("everyone", self.cast(age).map(|(key, _)| key));
         if self.top_down {
-            kit.particles().remove_collider();
+            kit.particles_mut().remove_collider();
         } else {
             let ledge = |y| [(-Self::LEDGE, y), (Self::LEDGE, y)];
             kit.set_collider((FloorLine(FEET), Segments::new(self.floors().skip(1).map(ledge))));

@@ -132,7 +132,7 @@ impl Editor {
     /// Brings the player, the stage and the rows up to date with what the panels have changed.
     pub fn settle(&mut self) {
         let view = if self.stage.setting.top_down { View::TopDown } else { View::Side };
-        if std::mem::replace(&mut self.kit.importer().view, view) != view {
+        if std::mem::replace(&mut self.kit.importer_mut().view, view) != view {
             self.shelf.poll(&mut self.kit, true);
         }
         let edited = self.shelf.sync(&mut self.kit);

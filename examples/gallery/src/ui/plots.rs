@@ -11,7 +11,7 @@ use feel_kit::audio::synth::Synth;
 use feel_kit::feel::describe::{Checker, Field, FieldInfo, Kind, Limits, Reader, tagged};
 use feel_kit::feel::nodes::{animate, named_value};
 use feel_kit::feel::{Budgets, Easing, Envelope, Player, Rgba, Settings, Target};
-use feel_kit::feel_particles::OverLife;
+use feel_kit::particles::OverLife;
 use serde_json::Value as Json;
 
 use super::landmarks::Landmark;

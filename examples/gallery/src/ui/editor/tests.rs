@@ -1,4 +1,4 @@
-use feel_kit::feel_particles::ParticleState;
+use feel_kit::particles::ParticleState;
 use feel_kit::prelude::*;
 use serde_json::{Value as Json, json};
 

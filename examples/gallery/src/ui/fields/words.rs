@@ -5,7 +5,7 @@ use egui::{Color32, ComboBox, Key, ScrollArea, TextEdit, Ui, vec2};
 use feel_kit::Kit;
 use feel_kit::feel::describe::{Field, Reader};
 use feel_kit::feel::{Easing, Registry, Rgba};
-use feel_kit::feel_particles::Emitter;
+use feel_kit::particles::Emitter;
 use feel_kit::render::draw::Canvas;
 use serde_json::{Value as Json, json};
 

@@ -9,16 +9,21 @@ use crate::Kit;
 
 pub(crate) mod prelude {
     pub use feel_particles::{
-        Area, Collision, Contact, EmitterId, EmitterSpace, FloorLine, ParticleBudget, ParticleKind,
-        ParticleMode, Segments, TileGrid, WhenFull, ambient, attract, emitter, frames, height,
-        orbit, particle, particle_burst, particle_emit, sway, turbulence,
+        Area, Collider, Collision, Contact, Emitter, EmitterId, EmitterSpace, FloorLine, Particle,
+        ParticleBudget, ParticleKind, ParticleMode, Segments, TileGrid, ambient, attract, emitter,
+        frames, height, orbit, particle, particle_burst, particle_emit, sway, turbulence,
     };
     pub use feel_render::draw::Blend;
 }
 
 impl Kit {
-    /// The particles: to clear them, read them, or change their collider in place.
-    pub fn particles(&mut self) -> &mut Particles {
+    /// The particles.
+    pub fn particles(&self) -> &Particles {
+        self.player.service().expect("every kit has particles")
+    }
+
+    /// The particles, to clear them or change their collider in place.
+    pub fn particles_mut(&mut self) -> &mut Particles {
         Particles::of(&mut self.player)
     }
 
@@ -29,14 +34,14 @@ impl Kit {
 
     /// Makes the particles' pools anew. Live particles are removed, and running emitters go on.
     pub fn set_particle_budget(&mut self, budget: ParticleBudget) -> Result<(), Error> {
-        self.particles().set_budget(budget)
+        self.particles_mut().set_budget(budget)
     }
 
     /// Sets what particles collide with: a [`FloorLine`](feel_particles::FloorLine),
     /// [`Segments`](feel_particles::Segments), a [`TileGrid`](feel_particles::TileGrid), a pair of
     /// these, or the game's own query.
     pub fn set_collider(&mut self, collider: impl Collider) {
-        self.particles().set_collider(collider);
+        self.particles_mut().set_collider(collider);
     }
 
     /// Adds an emitter to [run by hand](Self::emitter), switched off. It lasts until it is removed
