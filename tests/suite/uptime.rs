@@ -9,7 +9,7 @@ const OWNER: u64 = 1;
 
 fn wait_a_week(kit: &mut Kit) {
     // An odd step, so that no clock ends on a round number.
-    (0..1008).for_each(|_| _ = feel::Player::update(kit, 600.013));
+    (0..168).for_each(|_| _ = feel::Player::update(kit, 3600.013));
 }
 
 /// Where everything is, as a list of points.

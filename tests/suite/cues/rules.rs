@@ -18,11 +18,11 @@ fn busy_cue() -> Cue {
         sequence((target_freeze(), scale_spring().scale(param("power", 1.2)), call("tick"))),
     )
     .gap(0.05);
-    let hold =
-        state(parallel((transform_shake(), slow_motion().scale(0.9)))).attack(0.1).release(0.1);
+    let hold = |leaf: Node| state(leaf).attack(0.1).release(0.1);
     cue(parallel((
         sequence((hit, tail)),
-        hold,
+        hold(transform_shake().into()),
+        with(hold(slow_motion().scale(0.9).into())).chance(0.15),
         looped(random([Node::from(blink()), spring_bump("rotation", 0.2).into()])).gap(0.1),
         stagger(["other", "owner"], with(trauma()).cooldown(0.1)),
     )))
