@@ -71,7 +71,7 @@ fn cues_that_were_held_for_a_week_still_move_in_each_millisecond() {
         kit.define("held", effect.clone()).unwrap();
         kit.play("held", on(OWNER));
         wait_a_week(&mut kit);
-        let mut last = step(&mut kit, 5, 0.05);
+        let mut last = step(&mut kit, 20, 0.05);
         for _ in 0..20 {
             let next = step(&mut kit, 1, 0.001);
             assert_ne!(next, last, "{effect:?}");
