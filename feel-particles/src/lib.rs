@@ -25,6 +25,7 @@ mod lanes;
 mod leaves;
 mod store;
 mod system;
+mod vacancies;
 
 pub use collide::{Collider, Contact, FloorLine, Segments, TileGrid};
 pub use describe::*;

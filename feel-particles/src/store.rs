@@ -4,10 +4,10 @@
 //! closed up only once there are many, so deaths are cheap and never reorder the living.
 
 use bytemuck::{Pod, Zeroable};
-use feel::Vacancies;
 use wide::f32x4;
 
 use crate::lanes::{LANES, Seeds, Vectors, bits};
+use crate::vacancies::Vacancies;
 
 pub const BLOCKS: usize = 8;
 pub const CHUNK: usize = BLOCKS * LANES;

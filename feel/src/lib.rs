@@ -45,7 +45,6 @@ mod registry;
 mod space;
 mod target;
 mod trigger;
-mod vacancies;
 
 pub use glam::{Vec2, vec2};
 
@@ -71,4 +70,3 @@ pub use space::Space;
 pub use target::{Role, Target};
 pub use time::Clock;
 pub use trigger::{Number, Play, Trigger, at, on};
-pub use vacancies::Vacancies;

@@ -2,12 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
-use feel::Vacancies;
-
 use super::InstanceKey;
 use crate::design::MAX_TYPES;
 use crate::effect::{Effect, Groups};
 use crate::store::Group;
+use crate::vacancies::Vacancies;
 
 /// Names an effect, and never a later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

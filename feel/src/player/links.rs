@@ -39,6 +39,46 @@ pub(super) fn unlink(pool: &mut [impl Linked], head: &mut u32, index: u32) {
     }
 }
 
+/// Hands out the slots of a pool.
+pub(super) struct Vacancies {
+    free: Vec<u32>,
+    /// No slot from here on is taken.
+    pub reach: usize,
+}
+
+impl Vacancies {
+    pub fn new(budget: usize) -> Self {
+        Self { free: Vec::with_capacity(budget), reach: 0 }
+    }
+
+    #[inline]
+    pub fn taken(&self) -> usize {
+        self.reach - self.free.len()
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self) -> u32 {
+        self.free.pop().unwrap_or_else(|| {
+            self.reach += 1;
+            self.reach as u32 - 1
+        })
+    }
+
+    #[inline(always)]
+    pub fn give_back(&mut self, slot: u32) {
+        self.free.push(slot);
+    }
+
+    /// Once none is taken, starts again from the first, so that updates stop paying for the
+    /// busiest moment and neighbours stay close in memory.
+    pub fn rewind_if_idle(&mut self) {
+        if self.taken() == 0 {
+            self.free.clear();
+            self.reach = 0;
+        }
+    }
+}
+
 /// Writes `item` at `index`, which is at most one past the end.
 #[inline(always)]
 pub(crate) fn put<T>(pool: &mut Vec<T>, index: u32, item: T) {

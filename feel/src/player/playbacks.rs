@@ -3,11 +3,11 @@
 use slab::Slab;
 
 use super::Handle;
-use super::links::{Linked, Links, NONE};
+use super::links::{Linked, Links, NONE, Vacancies};
+use crate::Clock;
 use crate::comfort::Categories;
 use crate::time::EPSILON;
 use crate::trigger::{Cause, Extras};
-use crate::{Clock, Vacancies};
 
 #[derive(Clone, Copy)]
 pub(super) struct Playback {
@@ -139,7 +139,7 @@ impl Playbacks {
     }
 
     pub fn live(&self) -> impl Iterator<Item = &Playback> {
-        self.records[..self.slots.reach()].iter().filter(|playback| playback.handle.serial != 0)
+        self.records[..self.slots.reach].iter().filter(|playback| playback.handle.serial != 0)
     }
 
     #[inline]

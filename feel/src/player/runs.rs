@@ -3,12 +3,12 @@
 use slab::Slab;
 
 use super::hooks::HookRun;
-use super::links::{Linked, Links, NONE, lead, unlink};
+use super::links::{Linked, Links, NONE, Vacancies, lead, unlink};
 use super::targets::Heads;
 use super::terms::{Share, Term};
+use crate::Rgba;
 use crate::compile::Shape;
 use crate::time::TimeHandle;
-use crate::{Rgba, Vacancies};
 
 /// A live leaf, wait, fork or cycle.
 #[derive(Clone, Copy)]
@@ -143,7 +143,7 @@ impl Runs {
         first_run: &mut u32,
         first_share: Option<&mut u32>,
     ) {
-        let needed = self.slots.reach_after(added.len());
+        let needed = self.slots.taken() + added.len();
         if needed > self.records.len() {
             self.grow(needed);
         }

@@ -64,7 +64,7 @@ impl Scene {
     /// Brings every share up to its playback's time. Free slots have the idle shape.
     pub(super) fn evaluate_all(&mut self, library: &Library) {
         let (shapes, now, runs) = (&library.shapes[..], &self.playbacks.now[..], &mut self.runs);
-        let terms = runs.terms[..runs.slots.reach().next_multiple_of(4)].as_chunks::<4>().0;
+        let terms = runs.terms[..runs.slots.reach.next_multiple_of(4)].as_chunks::<4>().0;
         for (group, (terms, shares)) in
             terms.iter().zip(runs.shares.as_chunks_mut::<4>().0).enumerate()
         {

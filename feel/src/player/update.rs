@@ -133,7 +133,7 @@ impl<'a> Engine<'a> {
         self.scene.agenda.reached = None;
         if self.scene.last_serial > last_serial {
             let playbacks = &mut self.scene.playbacks;
-            playbacks.records[..playbacks.slots.reach()]
+            playbacks.records[..playbacks.slots.reach]
                 .iter_mut()
                 .for_each(|playback| playback.newborn = false);
         }
@@ -196,7 +196,7 @@ impl<'a> Engine<'a> {
     fn advance_clocks(&mut self) {
         let scene = &mut *self.scene;
         scene.agenda.awake.clear();
-        for (slot, (now, timer)) in scene.playbacks.now[..scene.playbacks.slots.reach()]
+        for (slot, (now, timer)) in scene.playbacks.now[..scene.playbacks.slots.reach]
             .iter_mut()
             .zip(&scene.playbacks.timers)
             .enumerate()

@@ -1,6 +1,6 @@
 //! Handing out the places of a pool in turn.
 
-/// Says which place of a pool to fill next. The player's pools use it, and so can an adapter's.
+/// Says which place of a pool to fill next.
 ///
 /// Places are taken round and round, and an eighth are kept spare. What was made in order then lies
 /// in order in memory, however the pool has churned, and the processor can read ahead.
@@ -9,6 +9,7 @@ pub struct Vacancies {
     free: Vec<u64>,
     free_count: usize,
     cursor: usize,
+    /// No place from here on has ever been taken.
     reach: usize,
     budget: usize,
 }
@@ -37,20 +38,8 @@ impl Vacancies {
         self.taken() >= self.budget
     }
 
-    /// No place from this one on is taken.
-    #[inline]
-    pub fn reach(&self) -> usize {
-        self.reach
-    }
-
-    /// The furthest that the [`reach`](Self::reach) can be once `more` have been taken.
-    #[inline]
-    pub(crate) fn reach_after(&self, more: usize) -> usize {
-        (self.reach + more).min(self.budget.max(self.taken() + more))
-    }
-
-    /// A place that has been given back, or else the one at the [`reach`](Self::reach). That is
-    /// within the budget unless the pool [is full](Self::is_full).
+    /// A place that has been given back, or else the first that has never been taken. The pool
+    /// must not be full.
     #[inline(always)]
     pub fn take(&mut self) -> u32 {
         if self.free_count > 0 && (self.free_count > self.reach / 8 || self.reach >= self.budget) {
@@ -75,27 +64,16 @@ impl Vacancies {
     /// Frees a place that has been taken.
     #[inline(always)]
     pub fn give_back(&mut self, place: u32) {
-        if place as usize / 64 >= self.free.len() {
-            self.grow_to(self.reach);
-        }
         self.free[place as usize / 64] |= 1 << (place % 64);
         self.free_count += 1;
-    }
-
-    /// Once none is taken, starts again from the first, so that updates stop paying for the
-    /// busiest moment.
-    pub(crate) fn rewind_if_idle(&mut self) {
-        if self.taken() == 0 {
-            self.free[..self.reach.div_ceil(64)].fill(0);
-            (self.free_count, self.cursor, self.reach) = (0, 0, 0);
-        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use feel::Rng;
+
     use super::*;
-    use crate::Rng;
 
     #[test]
     fn no_place_is_given_twice_or_beyond_the_budget() {
@@ -103,12 +81,11 @@ mod tests {
         for step in 0..20_000 {
             let is_filling = rng.unit() < if step / 1000 % 2 == 0 { 0.7 } else { 0.3 };
             if is_filling && !vacancies.is_full() {
-                let (furthest, place) = (vacancies.reach_after(1), vacancies.take());
-                assert!(place < 150 && !held.contains(&place) && vacancies.reach() <= furthest);
+                let place = vacancies.take();
+                assert!(place < 150 && !held.contains(&place));
                 held.push(place);
             } else if !held.is_empty() {
                 vacancies.give_back(held.swap_remove(rng.below(held.len() as u32) as usize));
-                vacancies.rewind_if_idle();
             }
             assert_eq!(vacancies.taken(), held.len());
         }
