@@ -43,7 +43,7 @@ fn damaged(error: impl Display) -> String {
     format!("is damaged: {error}")
 }
 
-/// An image file's width and height, from its header alone. Fails past [`MAX_SIDE`].
+/// An image file's width and height, from its header alone. Fails past 8,192 pixels.
 pub fn measure(bytes: &[u8]) -> Result<[usize; 2], String> {
     let (width, height) = match Format::of(bytes).ok_or("is not a PNG, JPEG or TIFF image")? {
         Format::Png => {
