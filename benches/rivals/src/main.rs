@@ -143,7 +143,11 @@ fn main() {
             );
             let least = Goal::AtLeast(if count == 10_000 { 12.0 } else { 8.0 });
             goal(&format!("bevy_tweening over ours: {count} live, {name}"), gain, least);
-            goal(&format!("Ours over a bare `tween` loop: {count} live, {name}"), floor, Goal::None);
+            goal(
+                &format!("Ours over a bare `tween` loop: {count} live, {name}"),
+                floor,
+                Goal::None,
+            );
         }
 
         let (mut crowd, mut bevy) = (Crowd::new(count, 0, Load::Churn), Bevy::new(count));
