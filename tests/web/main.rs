@@ -25,7 +25,7 @@ fn main() {
         save(&clicked, &site.with_file_name(format!("web-{page}.png")));
         assert!(untouched == again, "{page}: two runs with no click differ");
         assert!(clicked != untouched, "{page}: the click changed no pixel");
-        wait_until(&browser, "loudest > 0.01");
+        wait_until(&browser, "loudest > 0.1");
 
         for [level, message] in browser.console() {
             println!("{page}: {level}: {message}");

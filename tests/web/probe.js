@@ -20,18 +20,12 @@
     };
 
     window.loudest = 0;
-    const connect = AudioNode.prototype.connect;
-    let analyser = null;
-    AudioNode.prototype.connect = function (destination) {
-        analyser ??= new AnalyserNode(this.context, { fftSize: 32768 });
-        connect.call(this, analyser);
-        return connect.call(this, destination);
+    const start = AudioBufferSourceNode.prototype.start;
+    AudioBufferSourceNode.prototype.start = function (when) {
+        // It counts once it has been played to its end.
+        this.onended = () => { window.loudest = Math.max(window.loudest, ...this.buffer.getChannelData(0)); };
+        start.call(this, when);
     };
-    const samples = new Float32Array(32768);
-    setInterval(() => {
-        analyser?.getFloatTimeDomainData(samples);
-        window.loudest = Math.max(window.loudest, ...samples);
-    }, 50);
 
     window.fetching = 0;
     const send = XMLHttpRequest.prototype.send;
