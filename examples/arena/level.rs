@@ -113,7 +113,8 @@ impl Body {
             return None;
         }
         self.center.y = top - self.half.y;
-        Some(std::mem::take(&mut self.velocity.y)).filter(|_| !was_grounded)
+        let speed = std::mem::take(&mut self.velocity.y);
+        (!was_grounded).then_some(speed)
     }
 
     /// Brings its speed across toward `speed`, by at most `change`.

@@ -72,7 +72,7 @@ impl Window {
     fn run_xdotool(&self, arguments: &[&str]) -> Option<String> {
         let output = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).output();
         let output = output.expect("xdotool is needed: run `scripts/setup --xvfb`");
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+        output.status.success().then(|| String::from_utf8_lossy_owned(output.stdout))
     }
 
     /// Presses and releases a key, such as `space` or `ctrl+s`.

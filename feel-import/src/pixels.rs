@@ -117,17 +117,27 @@ fn jpeg_samples(bytes: &[u8]) -> Result<Vec<u8>, String> {
 
 /// Also tells whether the colours are multiplied by alpha, as macOS writes them.
 fn tiff_samples(bytes: &[u8]) -> Result<(Vec<u8>, bool), String> {
-    use tiff::ColorType::{Gray, GrayA, RGB, RGBA};
-    use tiff::decoder::{Decoder, DecodingResult};
-    let mut decoder = Decoder::new(Cursor::new(bytes)).map_err(damaged)?;
+    use tiff::ColorType::{Gray, Multiband, RGB, RGBA};
+    let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes)).map_err(damaged)?;
     let premultiplied =
         decoder.get_tag_u32(tiff::tags::Tag::ExtraSamples).is_ok_and(|kind| kind == 1);
-    match (decoder.colortype().map_err(damaged)?, decoder.read_image().map_err(damaged)?) {
-        (Gray(8) | GrayA(8) | RGB(8) | RGBA(8), DecodingResult::U8(samples)) => {
-            Ok((samples, premultiplied))
-        }
-        _ => Err("is not a TIFF of 8-bit grey or RGB".into()),
+    let (Gray(8) | Multiband { bit_depth: 8, num_samples: 2 } | RGB(8) | RGBA(8)) =
+        decoder.colortype().map_err(damaged)?
+    else {
+        return Err("is not a TIFF of 8-bit grey or RGB".into());
+    };
+    let layout = decoder.image_buffer_layout().map_err(damaged)?;
+    let mut samples = vec![0; layout.complete_len];
+    decoder.read_image_bytes(&mut samples).map_err(|error| match error {
+        tiff::TiffError::UnsupportedError(why) => format!("cannot be read: {why}"),
+        error => damaged(error),
+    })?;
+    // Some editors store all of one channel and then all of the next.
+    if layout.planes > 1 {
+        let sample = |index| samples[index % layout.planes * layout.len + index / layout.planes];
+        samples = (0..samples.len()).map(sample).collect();
     }
+    Ok((samples, premultiplied))
 }
 
 /// The picture as a PNG file.

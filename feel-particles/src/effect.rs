@@ -55,7 +55,7 @@ pub struct Effect {
     pub groups: Groups,
 }
 
-pub type Groups = SmallVec<[Group; 4]>;
+pub type Groups = SmallVec<Group, 4>;
 
 /// What an effect takes from the play, or from the game.
 #[derive(Clone, Copy)]

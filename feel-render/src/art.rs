@@ -37,7 +37,12 @@ impl Picture {
     /// A white picture from one byte of alpha a pixel. Pixels past the end of `alpha` are clear.
     pub(crate) fn from_alpha(width: u16, height: u16, alpha: &[u8]) -> Self {
         let mut bytes = [255, 255, 255, 0].repeat(usize::from(width) * usize::from(height));
-        bytes.chunks_exact_mut(4).zip(alpha).for_each(|(pixel, alpha)| pixel[3] = *alpha);
+        bytes
+            .as_chunks_mut::<4>()
+            .0
+            .iter_mut()
+            .zip(alpha)
+            .for_each(|(pixel, alpha)| pixel[3] = *alpha);
         Self { width, height, bytes, crisp: false }
     }
 

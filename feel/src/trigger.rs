@@ -48,7 +48,7 @@ pub(crate) struct Cause {
 }
 
 /// Named parameters and roles.
-pub(crate) type Extras = SmallVec<[(NameId, Extra); 6]>;
+pub(crate) type Extras = SmallVec<(NameId, Extra), 6>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Extra {

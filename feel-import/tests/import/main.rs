@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod formats;
+mod pictures;
 mod sheets;
 
 use std::sync::{Arc, Mutex};

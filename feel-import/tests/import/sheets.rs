@@ -136,7 +136,7 @@ fn noise_and_odd_options_never_panic() {
             bytes: pixels.collect(),
             crisp: false,
         };
-        let mut maybe = |most| Some(rng.below(most) as usize).filter(|_| rng.below(3) > 0);
+        let mut maybe = |most| (rng.below(3) > 0).then(|| rng.below(most) as usize);
         let grid = maybe(12).zip(maybe(12)).map(Into::into);
         let align = [Align::Center, Align::Bottom, Align::Keep][maybe(3).unwrap_or(0)];
         let options = Options { grid, frames: maybe(4), cell: maybe(30), align, white: 1.0 };

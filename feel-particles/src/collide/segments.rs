@@ -98,7 +98,7 @@ impl Segments {
     /// The line through `points`. Repeat the first at the end to close it.
     pub fn path<P: Into<[f32; 2]>>(points: impl IntoIterator<Item = P>) -> Self {
         let points: Vec<[f32; 2]> = points.into_iter().map(P::into).collect();
-        Self::new(points.windows(2).map(|ends| [ends[0], ends[1]]))
+        Self::new(points.array_windows().copied())
     }
 
     fn split(&mut self, start: usize, end: usize) {

@@ -23,7 +23,7 @@ pub struct Source {
     /// Whether it was running at the end of its last step.
     pub(super) running: bool,
     /// The moments since then at which it starts or stops.
-    switches: SmallVec<[f64; 4]>,
+    switches: SmallVec<f64, 4>,
     /// When it last stopped.
     pub(super) stopped: f64,
     /// How much of its next particle it has built up.

@@ -57,7 +57,7 @@ impl Effects {
         let Entry { effect, .. } =
             self.entries[place].insert(Entry { effect, key: None, serial: self.serial });
         let types = effect.design.types.len();
-        if types > effect.groups.inline_size() {
+        if types > Groups::inline_size() {
             effect.groups =
                 self.spare_groups.pop().unwrap_or_else(|| Groups::with_capacity(MAX_TYPES));
         }

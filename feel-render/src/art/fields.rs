@@ -47,7 +47,7 @@ pub fn segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
 
 /// The distance to the line through `points`.
 pub fn path(point: Vec2, points: &[Vec2]) -> f32 {
-    points.windows(2).map(|ends| segment(point, ends[0], ends[1])).fold(f32::MAX, f32::min)
+    points.array_windows().map(|&[from, to]| segment(point, from, to)).fold(f32::MAX, f32::min)
 }
 
 /// The distance to a polygon.

@@ -140,7 +140,7 @@ pub fn gather_passes(
     is_custom: impl Fn(NameId) -> bool,
     out: &mut Vec<Pass>,
 ) -> usize {
-    let mut shown = SmallVec::<[(Reading, Live); MOST_FILTERS]>::new();
+    let mut shown = SmallVec::<(Reading, Live), MOST_FILTERS>::new();
     let mut left_out = 0;
     for (name, level) in player.levels(host).filter(|(_, level)| level.amount.x != 0.0) {
         let play = level.play();

@@ -183,9 +183,7 @@ impl<T> Pool<T> {
             entry.anchor.update(player);
         }
         // Most go in the order that they came, and taking those from the front moves nothing.
-        while self.entries.front().is_some_and(|entry| entry.life.is_over()) {
-            self.entries.pop_front();
-        }
+        while self.entries.pop_front_if(|entry| entry.life.is_over()).is_some() {}
         self.entries.retain(|entry| !entry.life.is_over());
     }
 

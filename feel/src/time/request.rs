@@ -141,7 +141,7 @@ pub(crate) struct Live {
     /// `None` freezes.
     pub factor: Option<f32>,
     pub target: Option<Target>,
-    pub excluded: SmallVec<[Target; MAX_EXCLUSIONS]>,
+    pub excluded: SmallVec<Target, MAX_EXCLUSIONS>,
     pub key: Option<Name>,
     pub label: Option<Name>,
     pub ramp: Option<Ramp>,
@@ -158,7 +158,7 @@ impl Live {
     const FREEZE: Self = Self {
         factor: None,
         target: None,
-        excluded: SmallVec::new_const(),
+        excluded: SmallVec::new(),
         key: None,
         label: None,
         ramp: None,

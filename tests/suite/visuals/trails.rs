@@ -156,7 +156,7 @@ fn a_swing_seen_in_four_frames_is_still_round() {
     }
     let trail = visible(&mut kit);
     // Straight pieces between the samples would cut the radius to 83.
-    for triangle in trail.chunks_exact(3) {
+    for triangle in trail.as_chunks::<3>().0 {
         let middle = triangle[0].position.lerp(triangle[1].position, 0.5);
         assert!((middle.distance(HOME) - 100.0).abs() < 1.5, "{middle}");
     }

@@ -108,7 +108,7 @@ impl Shelf {
     /// The definition that `entry` means to the picked cue: the user's last, unless a built-in
     /// sheet is on show and has one.
     pub fn defining(&self, entry: &Path) -> Option<usize> {
-        let shown = Some(self.picked.sheet).filter(|_| self.sheet().built_in.is_some());
+        let shown = self.sheet().built_in.is_some().then_some(self.picked.sheet);
         let mut sheets = shown.into_iter().chain(self.own_sheets().rev().map(|(index, _)| index));
         sheets.find(|sheet| !entry.of(self.sheets[*sheet].json()).is_null())
     }
@@ -254,7 +254,7 @@ impl Shelf {
         {
             self.pick(self.find(FIRST).unwrap_or_default());
         }
-        let wanted = Some(self.picked.sheet).filter(|_| self.sheet().built_in.is_some());
+        let wanted = self.sheet().built_in.is_some().then_some(self.picked.sheet);
         let is_stale = |sheet: &Sheet| sheet.stale && sheet.built_in.is_none();
         if wanted == self.on_show && !self.sheet().stale && !self.sheets.iter().any(is_stale) {
             return false;

@@ -1,5 +1,6 @@
 //! Text as characters and then as placed glyphs, with no heap.
 
+use core::fmt::NumBuffer;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
@@ -51,7 +52,10 @@ impl Letters {
         _ = letters.write_str(parts.next().unwrap_or_default());
         _ = parts.try_for_each(|part| match value as i32 {
             // Whole numbers are far quicker to write.
-            whole if f64::from(whole) == value => write!(letters, "{whole}{part}"),
+            whole if f64::from(whole) == value => {
+                letters.write_str(whole.format_into(&mut NumBuffer::new()))?;
+                letters.write_str(part)
+            }
             _ => write!(letters, "{value}{part}"),
         });
         letters
