@@ -142,9 +142,11 @@ fn look() {
 
 fn time() {
     if let Ok(enemies) = std::env::var("ONLY") {
-        let (mut game, _) = Game::<WithCues>::warm(enemies.parse().expect("a number of enemies"));
-        let [costs] = interleave([&mut || game.round()]);
-        return println!("{:.0} µs", costs.median() / 1e3);
+        let enemies = enemies.parse().expect("a number of enemies");
+        let (mut game, _) = Game::<WithCues>::warm(enemies);
+        // Small scenes run for as long as large ones, so that a profile has as many samples.
+        let rounds = (0..=100_000 / enemies).map(|_| game.round());
+        return println!("{:.0} µs", median(rounds) / 1e3);
     }
     let [(mut ours, our_cold), (mut our_crowd, our_crowd_cold)] =
         [ENEMIES, 10 * ENEMIES].map(Game::<WithCues>::warm);
