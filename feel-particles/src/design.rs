@@ -106,7 +106,8 @@ pub(crate) struct Species {
     pub has_extra: bool,
     /// Whether its particles differ in colour.
     pub is_dyed: bool,
-    /// Whether its quads need only the table of looks, a steady spin and perhaps a streak.
+    /// Whether its quads need only the table of looks, a steady spin and perhaps a streak, and
+    /// go in one batch.
     pub is_plain: bool,
     pub looks: Box<[Appearance; AGES]>,
 }
@@ -338,7 +339,11 @@ impl Species {
             is_ballistic: !(is_pushed || has_extra || ambient || given.on_death.is_some()),
             has_extra,
             is_dyed,
-            is_plain: !(is_dyed || is_offset || is_turned || given.end_size.is_some()),
+            is_plain: !(is_dyed
+                || is_offset
+                || is_turned
+                || given.end_size.is_some()
+                || layer.is_sorted()),
             looks: looks(given, &preset),
         }
     }

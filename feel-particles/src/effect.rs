@@ -39,26 +39,29 @@ const EPOCH: f64 = 8.0;
 /// No step is longer.
 const LONGEST_STEP: f64 = 1e6;
 
+/// What every frame reads comes first, up to [`Self::HOT_BYTES`].
+#[repr(C)]
 pub struct Effect {
     pub design: Arc<Design>,
-    pub setting: Setting,
-    pub source: Source,
     /// Seconds on its clock since it began.
     now: f64,
     epoch: f64,
     lag: Lag,
     /// How long its first step is, if it began during an update.
     pub first_step: Option<f64>,
-    /// The view that an ambient effect fills.
-    filled: Option<View>,
     /// One for each of the design's types.
     pub groups: Groups,
+    pub source: Source,
+    pub setting: Setting,
+    /// The view that an ambient effect fills.
+    filled: Option<View>,
 }
 
 pub type Groups = SmallVec<Group, 4>;
 
 /// What an effect takes from the play, or from the game.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Setting {
     pub clock: Clock,
     /// Whose time it runs on.
@@ -136,6 +139,8 @@ fn push_within<T>(list: &mut Vec<T>, item: T) -> bool {
 }
 
 impl Effect {
+    pub const HOT_BYTES: usize = std::mem::offset_of!(Self, setting.goal_position);
+
     pub fn new(design: Arc<Design>, setting: Setting, seed: u64, first_step: Option<f64>) -> Self {
         let groups = SmallVec::new();
         let source = Source::new(seed);
@@ -206,7 +211,7 @@ impl Effect {
         self.epoch += shift;
         for group in &mut self.groups {
             store.retain(group, |store, chunk, live| {
-                store.motion[chunk].iter_mut().for_each(|motion| motion.born -= all(shift as f32));
+                store.life[chunk].iter_mut().for_each(|life| life.born -= all(shift as f32));
                 live
             });
         }

@@ -2,7 +2,7 @@
 
 use bytemuck::cast;
 use feel::{Interval, Vec2, vec2};
-use wide::{f32x4, i16x8, i32x4, u32x4};
+use wide::{f32x4, i8x16, i16x8, i16x16, i32x4, i32x8, u32x4};
 
 pub const LANES: usize = 4;
 
@@ -19,6 +19,14 @@ pub fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
         mask &= mask - 1;
         Some(bit)
     })
+}
+
+/// A bit for each lane of eight masks, the first lowest.
+#[inline(always)]
+pub fn bitmask_of(masks: [f32x4; 8]) -> u32 {
+    let eights = cast::<_, [i32x8; 4]>(masks).map(i16x8::from_i32x8_saturate);
+    let [low, high] = cast::<_, [i16x16; 2]>(eights).map(i8x16::from_i16x16_saturate);
+    low.to_bitmask() | high.to_bitmask() << 16
 }
 
 /// Four vectors.

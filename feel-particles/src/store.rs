@@ -6,29 +6,46 @@
 use bytemuck::{Pod, Zeroable};
 use wide::f32x4;
 
-use crate::lanes::{LANES, Seeds, Vectors, bits};
+use crate::lanes::{LANES, Seeds, Vectors, all, bits};
 use crate::vacancies::Vacancies;
 
 pub const BLOCKS: usize = 8;
 pub const CHUNK: usize = BLOCKS * LANES;
 
+/// How many chunks ahead a loop fetches. They are taken in turn, so the next are usually beside.
+pub const READ_AHEAD: isize = 4;
+
 const NONE: u32 = u32::MAX;
 
-/// What every update touches.
+/// Where they are, and how they move.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Motion {
     pub position: Vectors,
     pub velocity: Vectors,
+}
+
+/// When they live, which is all that most updates read.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Life {
     /// Seconds after its effect's epoch.
     pub born: f32x4,
     /// One over its life.
     pub pace: f32x4,
 }
 
+impl Life {
+    /// A mask of those whose lives are not over at `time`.
+    #[inline(always)]
+    pub fn lasts_at(&self, time: f32x4) -> f32x4 {
+        ((time - self.born) * self.pace).simd_lt(all(1.0))
+    }
+}
+
 /// What is fixed at birth.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Traits {
     pub size: f32x4,
     pub rotation: f32x4,
@@ -49,6 +66,7 @@ pub struct Extra {
 /// Four particles.
 pub struct Block<'a> {
     pub motion: &'a mut Motion,
+    pub life: &'a mut Life,
     pub traits: &'a mut Traits,
     pub extra: &'a mut Extra,
 }
@@ -76,6 +94,7 @@ impl Group {
 
 pub struct Store {
     pub motion: Vec<[Motion; BLOCKS]>,
+    pub life: Vec<[Life; BLOCKS]>,
     pub traits: Vec<[Traits; BLOCKS]>,
     pub extra: Vec<[Extra; BLOCKS]>,
     links: Vec<Link>,
@@ -88,6 +107,7 @@ impl Store {
     pub fn new(most_chunks: usize) -> Self {
         Self {
             motion: Vec::with_capacity(most_chunks),
+            life: Vec::with_capacity(most_chunks),
             traits: Vec::with_capacity(most_chunks),
             extra: Vec::with_capacity(most_chunks),
             links: Vec::with_capacity(most_chunks),
@@ -100,6 +120,7 @@ impl Store {
     pub fn block(&mut self, chunk: usize, block: usize) -> Block<'_> {
         Block {
             motion: &mut self.motion[chunk][block],
+            life: &mut self.life[chunk][block],
             traits: &mut self.traits[chunk][block],
             extra: &mut self.extra[chunk][block],
         }
@@ -188,6 +209,7 @@ impl Store {
                     (to, filled) = (self.links[to].next as usize, 0);
                 }
                 shift(&mut self.motion, (from, place), (to, filled));
+                shift(&mut self.life, (from, place), (to, filled));
                 shift(&mut self.traits, (from, place), (to, filled));
                 if has_extra {
                     shift(&mut self.extra, (from, place), (to, filled));
@@ -208,6 +230,7 @@ impl Store {
         if live == 0b1111 && (group.places as usize).is_multiple_of(LANES) {
             let Some((chunk, place)) = self.claim(group, LANES) else { return LANES as u32 };
             self.motion[chunk][place / LANES] = *block.motion;
+            self.life[chunk][place / LANES] = *block.life;
             self.traits[chunk][place / LANES] = *block.traits;
             if has_extra {
                 self.extra[chunk][place / LANES] = *block.extra;
@@ -220,6 +243,7 @@ impl Store {
             };
             let (index, to) = (place / LANES, place % LANES);
             copy_lane(block.motion, lane % LANES, &mut self.motion[chunk][index], to);
+            copy_lane(block.life, lane % LANES, &mut self.life[chunk][index], to);
             copy_lane(block.traits, lane % LANES, &mut self.traits[chunk][index], to);
             if has_extra {
                 copy_lane(block.extra, lane % LANES, &mut self.extra[chunk][index], to);
@@ -267,6 +291,7 @@ impl Store {
         let (fresh, chunk) = (Link { next: NONE, live: 0 }, self.vacancies.take() as usize);
         if chunk == self.links.len() {
             self.motion.push(Zeroable::zeroed());
+            self.life.push(Zeroable::zeroed());
             self.traits.push(Zeroable::zeroed());
             self.extra.push(Zeroable::zeroed());
             self.links.push(fresh);
@@ -279,7 +304,7 @@ impl Store {
     pub fn oldest(&self, group: &Group) -> Option<f32> {
         let (chunk, live) = self.chunks(group).next()?;
         let place = bits(live).next()?;
-        Some(self.motion[chunk][place / LANES].born.as_array()[place % LANES])
+        Some(self.life[chunk][place / LANES].born.as_array()[place % LANES])
     }
 
     /// Removes the oldest particle of a group that has one.

@@ -320,11 +320,11 @@ impl Particles {
 
     /// Moves one effect on, and gives whether it is still needed.
     #[inline]
-    fn step(&mut self, id: EffectId, player: &mut Player) -> bool {
-        let effect = &mut self.effects[id].effect;
+    fn step(&mut self, id: EffectId, comfort: f32, player: &mut Player) -> bool {
+        let effect = self.effects.in_turn(id);
         let setting = &mut effect.setting;
         let whole = player.time().dt_on(setting.clock, setting.owner);
-        setting.comfort = player.comfort().particles;
+        setting.comfort = comfort;
         let seconds = effect.first_step.take().unwrap_or(whole);
         if let Some((position, moved)) = setting.followed(player) {
             setting.position = position;
@@ -378,7 +378,8 @@ impl Service for Particles {
         self.count_paused_requests(player);
         self.by_age.clear();
         let mut order = std::mem::take(&mut self.order);
-        order.retain(|id| self.step(*id, player) || self.discard(*id));
+        let comfort = player.comfort().particles;
+        order.retain(|id| self.step(*id, comfort, player) || self.discard(*id));
         self.order = order;
         self.by_age.clear();
         self.hand_over(player);
@@ -407,7 +408,7 @@ impl Draw for Particles {
         self.easel.begin();
         let snap = space.snap.then_some(space.units_per_pixel);
         for id in &self.order {
-            let effect = &mut self.effects[*id].effect;
+            let effect = self.effects.in_turn(*id);
             // The owner may have been placed again since the update.
             if effect.design.local
                 && let Some((position, _)) = effect.setting.followed(player)

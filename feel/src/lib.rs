@@ -29,6 +29,7 @@ pub mod curve;
 pub mod describe;
 pub mod file;
 pub mod nodes;
+pub mod prefetch;
 pub mod random;
 pub mod time;
 

@@ -27,6 +27,7 @@ mod placing;
 mod play;
 mod playbacks;
 mod pose;
+mod read_ahead;
 mod reports;
 mod roles;
 mod runs;

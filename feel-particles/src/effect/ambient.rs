@@ -98,11 +98,16 @@ impl Effect {
         }
     }
 
+    /// Whether it is ambient, and has been stopped.
+    #[inline]
+    pub(super) fn is_fading(&self) -> bool {
+        self.design.ambient.is_some() && !self.source.running
+    }
+
     /// What a type's opacity is multiplied by.
     #[inline]
     pub(super) fn fade(&self, kind: usize) -> f32 {
-        let fades = self.design.ambient.is_some() && !self.source.running;
-        if fades && self.design.types[kind].life.max >= ENDLESS {
+        if self.is_fading() && self.design.types[kind].life.max >= ENDLESS {
             (1.0 - (self.now - self.source.stopped) / FADE).clamp(0.0, 1.0) as f32
         } else {
             1.0
@@ -127,10 +132,8 @@ impl Effect {
                 // They start at all ages, or they would all die together.
                 shared.store.retain(&mut self.groups[kind], |store, chunk, live| {
                     for place in bits(live) {
-                        let (motion, lane) =
-                            (&mut store.motion[chunk][place / LANES], place % LANES);
-                        motion.born.as_mut_array()[lane] -=
-                            rng.unit() / motion.pace.as_array()[lane];
+                        let (life, lane) = (&mut store.life[chunk][place / LANES], place % LANES);
+                        life.born.as_mut_array()[lane] -= rng.unit() / life.pace.as_array()[lane];
                     }
                     live
                 });

@@ -12,7 +12,7 @@ use super::{Effect, Shared, TOLERANCE};
 use crate::Area;
 use crate::design::{Brood, MAX_GENERATIONS, Species};
 use crate::lanes::{Draw, LANES, Seeds, Span, Vectors, all, bits};
-use crate::store::{Block, Extra, Motion, Traits};
+use crate::store::{Block, Extra, Life, Motion, Traits};
 
 /// The circumstances of one birth.
 #[derive(Clone, Copy)]
@@ -188,14 +188,15 @@ impl Effect {
             return;
         }
         let (flight, litter) = (Flight::new(self, shared, kind), &shared.litters[kind]);
-        let (mut motion, mut traits, mut extra, viable) = flight.launch(litter);
+        let (mut motion, mut life, mut traits, mut extra, viable) = flight.launch(litter);
         let (born, age) = (((1 << count) - 1) & viable, litter.age);
-        let mut block = Block { motion: &mut motion, traits: &mut traits, extra: &mut extra };
+        let mut block =
+            Block { motion: &mut motion, life: &mut life, traits: &mut traits, extra: &mut extra };
         bits(entering).for_each(|lane| flight.enter(&mut block, lane));
 
         let has_extra = flight.species.has_extra;
         let live = match self.lags(kind) {
-            true => self.age_lagging(shared, kind, block.motion, born, age),
+            true => self.age_lagging(shared, kind, &mut block, born, age),
             false => flight.age_newborn(&mut block, born, age, shared),
         };
         let lost = shared.store.append(&mut self.groups[kind], &block, live, has_extra);
@@ -254,7 +255,7 @@ pub fn whole_count([min, max]: [f32; 2], rng: &mut Rng) -> f32 {
 impl Flight<'_> {
     /// The particles at their moments of birth, and the lanes of those that have any life.
     #[inline(always)]
-    fn launch(&self, litter: &Litter) -> (Motion, Traits, Extra, u32) {
+    fn launch(&self, litter: &Litter) -> (Motion, Life, Traits, Extra, u32) {
         let (species, unit) = (self.species, self.unit);
         let given = &species.given;
         let seeds = Seeds::scrambled(litter.numbers);
@@ -277,6 +278,8 @@ impl Flight<'_> {
         let motion = Motion {
             position: litter.position + (place + Vectors::all(given.offset)) * unit,
             velocity: velocity * unit + litter.velocity * all(given.inherit),
+        };
+        let timing = Life {
             born: all(self.time) - litter.age,
             pace: all(1.0)
                 / (life * all(1.0 - TOLERANCE / 8.0) - all(TOLERANCE)).fast_max(all(1e-9)),
@@ -302,7 +305,7 @@ impl Flight<'_> {
             extra.height = (litter.height + seeds.within(Draw::Height, height.start)) * all(unit.x);
             extra.rise = seeds.within(Draw::Rise, height.speed) * all(unit.x);
         }
-        (motion, traits, extra, life.simd_gt(all(0.0)).to_bitmask())
+        (motion, timing, traits, extra, life.simd_gt(all(0.0)).to_bitmask())
     }
 }
 

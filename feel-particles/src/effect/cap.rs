@@ -9,7 +9,7 @@ use feel::Overflow;
 use std::collections::BinaryHeap;
 
 use super::{Effect, Shared, TOLERANCE, push_within};
-use crate::store::Motion;
+use crate::store::Life;
 
 pub(super) struct Ledger {
     /// This step's dead, oldest first once it is open.
@@ -49,9 +49,9 @@ impl Ledger {
     }
 
     /// Notes the end of a life, in a step that ends at `time`.
-    pub fn record_expiry(&mut self, motion: &Motion, lane: usize, time: f32) {
-        let born = motion.born.as_array()[lane];
-        self.record(born, time - born - motion.pace.as_array()[lane].recip());
+    pub fn record_expiry(&mut self, life: &Life, lane: usize, time: f32) {
+        let born = life.born.as_array()[lane];
+        self.record(born, time - born - life.pace.as_array()[lane].recip());
     }
 
     /// The places that the dead still hold.

@@ -277,7 +277,7 @@ impl Flight<'_> {
         // The spin slows as the slide does, from the angle that it has reached.
         let spin = &mut block.traits.spin.as_mut_array()[lane];
         if *spin != 0.0 {
-            let age = self.time - touch.ago - block.motion.born.as_array()[lane];
+            let age = self.time - touch.ago - block.life.born.as_array()[lane];
             let turned = *spin
                 * match species.given.spin_drag {
                     0.0 => age,

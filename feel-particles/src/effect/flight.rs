@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use feel::{Event, EventKind, Vec2};
+use feel::{Event, EventKind, Vec2, prefetch};
 use feel_render::visuals::Mark;
 use wide::f32x4;
 
@@ -13,8 +13,8 @@ use super::contact::Before;
 use super::{Effect, Setting, Shared, push_within};
 use crate::collide::Solids;
 use crate::design::Species;
-use crate::lanes::{Draw, LANES, Span, Vectors, all, bits, sine};
-use crate::store::{BLOCKS, Block, Group, Motion, Store};
+use crate::lanes::{Draw, LANES, Span, Vectors, all, bitmask_of, bits, sine};
+use crate::store::{BLOCKS, Block, Group, Motion, READ_AHEAD, Store};
 use crate::{Attract, Collision, Turbulence};
 
 /// Forces and collisions take at least this many steps a second.
@@ -105,14 +105,15 @@ impl Effect {
         // Those born later than this are too young. Children are not quite in order of birth.
         let safe =
             if is_own { time - self.design.types[kind].life.min * 0.999 + 1e-3 } else { f32::MAX };
+        if f64::from(safe) < -self.epoch {
+            return;
+        }
         let Shared { store, ledger, .. } = shared;
         store.retain_while(group, |store, chunk, live| {
             let blocks =
-                Some(&store.motion[chunk]).filter(|blocks| blocks[0].born.as_array()[0] <= safe)?;
-            let left = blocks
-                .iter()
-                .rev()
-                .fold(0, |left, motion| left << LANES | is_young(motion, all(time)).to_bitmask());
+                Some(&store.life[chunk]).filter(|blocks| blocks[0].born.as_array()[0] <= safe)?;
+            prefetch::ahead(blocks, 2 * READ_AHEAD);
+            let left = bitmask_of(blocks.each_ref().map(|life| life.lasts_at(all(time))));
             if is_own && self.design.cap.is_some() {
                 for place in bits(live & !left) {
                     ledger.record_expiry(&blocks[place / LANES], place % LANES, time);
@@ -128,30 +129,30 @@ impl Effect {
         &self,
         shared: &mut Shared,
         kind: usize,
-        motion: &mut Motion,
+        block: &mut Block,
         live: u32,
         age: f32x4,
     ) -> u32 {
-        *motion = self.drift_of_newborn(kind, age).carry(*motion);
-        let left = live & survivors(motion, all(self.time()));
+        *block.motion = self.drift_of_newborn(kind, age).carry(*block.motion);
+        let left = live & survivors(block, all(self.time()));
         if self.design.cap.is_some() && kind < self.design.own.types.end {
             bits(live & !left)
-                .for_each(|lane| shared.ledger.record_expiry(motion, lane, self.time()));
+                .for_each(|lane| shared.ledger.record_expiry(block.life, lane, self.time()));
         }
         left
     }
 }
 
+/// A mask of those that are at a finite place.
 #[inline(always)]
-fn is_young(motion: &Motion, time: f32x4) -> f32x4 {
-    ((time - motion.born) * motion.pace).simd_lt(all(1.0))
+pub(super) fn in_reach(motion: &Motion) -> f32x4 {
+    (motion.position.x.abs() + motion.position.y.abs()).simd_lt(all(FARTHEST))
 }
 
 /// The lanes that are alive at `time`, and at a finite place.
 #[inline(always)]
-pub(super) fn survivors(motion: &Motion, time: f32x4) -> u32 {
-    let is_finite = (motion.position.x.abs() + motion.position.y.abs()).simd_lt(all(FARTHEST));
-    (is_young(motion, time) & is_finite).to_bitmask()
+fn survivors(block: &Block, time: f32x4) -> u32 {
+    (block.life.lasts_at(time) & in_reach(block.motion)).to_bitmask()
 }
 
 impl<'a> Flight<'a> {
@@ -234,7 +235,7 @@ impl<'a> Flight<'a> {
                 let block = &mut store.block(chunk, index);
                 let lanes = if lanes == 0 {
                     continue;
-                } else if lanes & !survivors(block.motion, all(self.time)) == 0 {
+                } else if lanes & !survivors(block, all(self.time)) == 0 {
                     self.travel(block, lanes, &usual, outside)
                 } else {
                     self.travel_alone(block, lanes, all(seconds), outside)
@@ -255,7 +256,7 @@ impl<'a> Flight<'a> {
         outside: &mut Outside,
     ) -> u32 {
         let longest = bits(live).map(|lane| seconds.as_array()[lane]).fold(0.0, f32::max);
-        let past_life = all(self.time) - block.motion.born - all(1.0) / block.motion.pace;
+        let past_life = all(self.time) - block.life.born - all(1.0) / block.life.pace;
         let dead_for = past_life.fast_max(all(0.0)).fast_min(seconds);
         self.travel(block, live, &self.steps(seconds, longest, dead_for), outside)
     }
@@ -287,7 +288,7 @@ impl<'a> Flight<'a> {
                     live &= !arrived;
                 }
             }
-            let Motion { position, velocity, .. } = *block.motion;
+            let Motion { position, velocity } = *block.motion;
             let mut before = Before { position, velocity, height: all(0.0), rise: all(0.0) };
             span.carry(
                 &mut block.motion.position,
@@ -321,7 +322,7 @@ impl<'a> Flight<'a> {
                 live &= !(1 << lane);
             }
         }
-        let left = live & survivors(block.motion, all(self.time));
+        let left = live & survivors(block, all(self.time));
         for lane in bits(live & !left) {
             self.end(block, lane, End::Expired, dead_for.as_array()[lane], outside);
         }
@@ -377,7 +378,7 @@ impl<'a> Flight<'a> {
         let motion = &mut *block.motion;
         let since = all(self.time)
             - ago
-            - motion.born
+            - block.life.born
             - block.traits.seeds.within(Draw::Delay, attract.delay);
         let (homing, seconds) =
             (since.simd_gt(all(0.0)), seconds.fast_min(since.fast_max(all(0.0))));
@@ -404,7 +405,7 @@ impl<'a> Flight<'a> {
     /// Sees to what follows from a particle's end, `ago` seconds before the end of the step.
     pub fn end(&self, block: &Block, lane: usize, why: End, ago: f32, outside: &mut Outside) {
         if self.is_capped {
-            outside.ledger.record(block.motion.born.as_array()[lane], ago);
+            outside.ledger.record(block.life.born.as_array()[lane], ago);
         }
         let velocity = block.motion.velocity.get(lane);
         if self.species.on_death.is_some() && matches!(why, End::Expired | End::Arrived) {

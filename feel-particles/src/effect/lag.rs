@@ -6,9 +6,9 @@
 
 use feel::Vec2;
 
-use super::flight::survivors;
+use super::flight::in_reach;
 use super::{Effect, Shared};
-use crate::lanes::{LANES, Span, Vectors, all, bits};
+use crate::lanes::{Span, Vectors, all, bitmask_of, bits};
 use crate::store::Motion;
 
 #[derive(Clone, Copy, Default)]
@@ -91,12 +91,12 @@ impl Effect {
     #[inline(never)]
     fn catch_up(&mut self, shared: &mut Shared) {
         for kind in bits(self.lag.terms.kinds) {
-            let (drift, never) = (self.drift(kind), all(f32::MIN));
+            let drift = self.drift(kind);
             shared.store.retain(&mut self.groups[kind], |store, chunk, _| {
-                store.motion[chunk].iter_mut().rev().fold(0, |left, motion| {
+                bitmask_of(store.motion[chunk].each_mut().map(|motion| {
                     *motion = drift.carry(*motion);
-                    left << LANES | survivors(motion, never)
-                })
+                    in_reach(motion)
+                }))
             });
         }
         self.lag.seconds = 0.0;

@@ -1,5 +1,6 @@
 //! The memory of all effects.
 
+use std::mem::offset_of;
 use std::ops::{Index, IndexMut};
 
 use super::InstanceKey;
@@ -15,10 +16,11 @@ pub struct EffectId {
     serial: u32,
 }
 
+#[repr(C, align(64))]
 pub(super) struct Entry {
+    serial: u32,
     pub effect: Effect,
     pub key: Option<InstanceKey>,
-    serial: u32,
 }
 
 pub(super) struct Effects {
@@ -84,6 +86,14 @@ impl Effects {
     #[inline(always)]
     pub fn get_mut(&mut self, id: EffectId) -> Option<&mut Entry> {
         self.entries.get_mut(id.place as usize)?.as_mut().filter(|entry| entry.serial == id.serial)
+    }
+
+    /// An effect, for a loop over all of them in order, whose later ones this starts fetching.
+    #[inline(always)]
+    pub fn in_turn(&mut self, id: EffectId) -> &mut Effect {
+        let entry = &mut self[id];
+        feel::prefetch::start_ahead(entry, 6, offset_of!(Entry, effect) + Effect::HOT_BYTES);
+        &mut entry.effect
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (EffectId, &Effect)> {

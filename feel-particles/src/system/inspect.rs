@@ -42,7 +42,7 @@ impl Particles {
                         } else {
                             0.0
                         },
-                        age: effect.time() - motion.born.as_array()[lane],
+                        age: effect.time() - store.life[chunk][block].born.as_array()[lane],
                     }
                 })
             })

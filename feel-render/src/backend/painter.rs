@@ -115,6 +115,7 @@ impl Painter {
         }
         watch_layers(player);
         self.list.fill(player);
+        player.prefetch_poses();
         stage.textures.suit(&player.space());
         stage.textures.upload(Canvas::of(player));
         stage.gpu.begin_frame();

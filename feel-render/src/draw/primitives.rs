@@ -49,7 +49,7 @@ pub(crate) fn bytes_of(shares: [f32; 4], bias: f32) -> [u8; 4] {
 ///
 /// At no rotation the picture is upright on screen, whichever way +y points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub struct Quad {
     /// Its middle.
     pub center: Vec2,

@@ -1,14 +1,18 @@
 //! The bounded store that each kind of visual lives in, and the ageing that they share.
 
 use std::collections::VecDeque;
+use std::mem::offset_of;
 
 pub(super) use feel::time::EPSILON;
-use feel::{Clock, Player, Slot, Target};
+use feel::{Clock, Player, Slot, Target, prefetch};
 
 use super::anchor::Anchor;
 
 /// Names one visual in its pool, and never a later one.
 pub(super) type Key = u64;
+
+/// How many visuals ahead a loop over a pool fetches.
+pub(super) const READ_AHEAD: isize = 12;
 
 /// How old a visual is, and the time that it runs on.
 #[derive(Clone, Copy)]
@@ -63,6 +67,7 @@ impl Life {
         !self.is_driven && self.age + EPSILON >= self.span
     }
 
+    #[inline]
     fn advance(&mut self, player: &Player) {
         let time = player.time();
         if std::mem::replace(&mut self.as_of, time.updates()) == time.updates() || self.is_driven {
@@ -80,7 +85,8 @@ impl Life {
     }
 }
 
-/// A visual with what every kind has.
+/// A visual with what every kind has. That comes first, so that an update can fetch it alone.
+#[repr(C)]
 pub(super) struct Entry<T> {
     pub key: Key,
     pub life: Life,
@@ -178,13 +184,20 @@ impl<T> Pool<T> {
 
     /// Ages every visual, and drops those whose life is over.
     pub fn advance(&mut self, player: &Player) {
+        let mut over = 0;
         for entry in &mut self.entries {
+            prefetch::start_ahead(entry, READ_AHEAD, offset_of!(Entry<T>, item));
             entry.life.advance(player);
             entry.anchor.update(player);
+            over += usize::from(entry.life.is_over());
         }
         // Most go in the order that they came, and taking those from the front moves nothing.
-        while self.entries.pop_front_if(|entry| entry.life.is_over()).is_some() {}
-        self.entries.retain(|entry| !entry.life.is_over());
+        while self.entries.pop_front_if(|entry| entry.life.is_over()).is_some() {
+            over -= 1;
+        }
+        if over > 0 {
+            self.entries.retain(|entry| !entry.life.is_over());
+        }
     }
 
     pub fn clear(&mut self, what: Clearing) {

@@ -233,6 +233,7 @@ impl Draw for Visuals {
         macro_rules! each {
             ($($pool:ident($($with:expr)?)),*) => {$(
                 for entry in &self.$pool.entries {
+                    feel::prefetch::ahead(entry, 4);
                     let brush = &mut Brush::new(list, &entry.anchor, player);
                     entry.item.draw(&entry.life, brush, $($with)?);
                 }

@@ -35,7 +35,7 @@ impl<'a> Engine<'a> {
         let op = &at.program.ops[record.op as usize];
         let ends_now = match (record.state, &op.action) {
             (RunState::Held, _) => return self.release_held(at, run),
-            (RunState::Hooked(_), _) => return self.release_hooked(at, run),
+            (RunState::Hooked { .. }, _) => return self.release_hooked(at, run),
             (RunState::Cycle { .. }, Action::Cycle(Cycle { times: None, .. })) => {
                 record.end != OPEN
             }
@@ -65,7 +65,7 @@ impl<'a> Engine<'a> {
         let at = self.cursor(slot, self.present(slot));
         if at.program.has_cleanup {
             self.in_tree_order(slot, |engine, run| match engine.scene.runs[run] {
-                record if matches!(record.state, RunState::Hooked(_)) => {
+                record if matches!(record.state, RunState::Hooked { .. }) => {
                     engine.close_hooked(&at, run, true)
                 }
                 Run { state: RunState::Spring(index), .. } => {

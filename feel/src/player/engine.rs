@@ -181,6 +181,18 @@ impl Scene {
     #[inline]
     pub fn claim(&mut self, target: Target) -> Option<u32> {
         let index = self.targets.claim(target);
+        self.count_refusal(target, index)
+    }
+
+    /// As [`claim`](Self::claim), for the calls that a game makes for each object in each frame.
+    #[inline(always)]
+    pub fn claim_in_turn(&mut self, target: Target) -> Option<u32> {
+        let index = self.targets.claim_in_turn(target);
+        self.count_refusal(target, index)
+    }
+
+    #[inline(always)]
+    fn count_refusal(&mut self, target: Target, index: Option<u32>) -> Option<u32> {
         if index.is_none() && target.key().is_some() {
             self.no_room_for_target();
         }

@@ -5,13 +5,16 @@ use glam::Vec2;
 use super::Context;
 use super::behavior::Hook;
 use super::engine::{Cursor, Engine};
+use super::links::put_sparsely;
 use super::runs::RunState;
 use super::walk::{Onward, Place};
 use crate::compile::{Action, Hold, Hooked, OPEN};
 use crate::time::EPSILON;
 use crate::{Category, Easing, Rng};
 
-/// One run of a custom leaf.
+/// One run of a custom leaf, in one cache line. It shares the run's index.
+#[derive(Clone)]
+#[repr(align(64))]
 pub(super) struct HookRun {
     /// Its place in the pool of its state's type.
     key: usize,
@@ -20,8 +23,6 @@ pub(super) struct HookRun {
     last: f64,
     /// It was updated earlier in this update.
     pub fresh: bool,
-    /// It is timed, and needs no visit before its end.
-    pub sleeps: bool,
     rng: Rng,
     /// What `set_amount` is multiplied by.
     gain: Vec2,
@@ -70,17 +71,9 @@ impl<'a> Engine<'a> {
         }
         let rng = Rng::new(self.seed(at, place));
         let sleeps = phase == Phase::Timed && !hooked.behavior.needs_updates();
-        let index = self.scene.runs.hooked.insert(HookRun {
-            key: 0,
-            phase,
-            last: at.time,
-            fresh: true,
-            sleeps,
-            rng,
-            gain,
-            seconds,
-        });
-        self.scene.runs[run].state = RunState::Hooked(index as u32);
+        let hook_run = HookRun { key: 0, phase, last: at.time, fresh: true, rng, gain, seconds };
+        put_sparsely(&mut self.scene.runs.hooked, run, hook_run);
+        self.scene.runs[run].state = RunState::Hooked { sleeps };
         self.hook(at, run, Hook::Start)?;
         let seconds = if self.scene.playbacks[at.playback].instant {
             0.0
@@ -174,10 +167,8 @@ impl<'a> Engine<'a> {
     /// Gives a custom leaf its `finish`, and frees what it holds but its run.
     pub fn close_hooked(&mut self, at: &Cursor<'a>, run: u32, cancelled: bool) {
         self.hook(at, run, Hook::Finish { cancelled });
-        let runs = &mut self.scene.runs;
-        if let RunState::Hooked(index) = std::mem::replace(&mut runs[run].state, RunState::Span) {
-            runs.spare += usize::from(runs.hooked.remove(index as usize).phase == Phase::Lingering);
-        }
+        self.scene.runs[run].state = RunState::Span;
+        self.scene.runs.spare += usize::from(self.hook_run(run).phase == Phase::Lingering);
     }
 
     fn finish_hooked(&mut self, at: &Cursor<'a>, run: u32) -> Onward {
@@ -197,11 +188,10 @@ impl<'a> Engine<'a> {
             return self.finish_run(at, run);
         }
         self.scene.runs.spare -= 1;
-        let hook_run = self.hook_run(run);
-        (hook_run.phase, hook_run.sleeps) = (Phase::Lingering, false);
+        self.hook_run(run).phase = Phase::Lingering;
         self.watch(at);
         let record = &mut self.scene.runs[run];
-        record.end = OPEN;
+        (record.end, record.state) = (OPEN, RunState::Hooked { sleeps: false });
         Some((at.program.ops[record.op as usize].then, record.parent))
     }
 
@@ -274,10 +264,8 @@ impl<'a> Engine<'a> {
 
     #[inline(always)]
     fn hook_run(&mut self, run: u32) -> &mut HookRun {
-        let RunState::Hooked(index) = self.scene.runs[run].state else {
-            unreachable!("only a custom leaf has hooks")
-        };
-        &mut self.scene.runs.hooked[index as usize]
+        debug_assert!(self.scene.runs[run].stamp != 0, "the run has ended");
+        &mut self.scene.runs.hooked[run as usize]
     }
 
     fn hold_of(&self, at: &Cursor<'a>, run: u32) -> Option<&'a Hold> {

@@ -87,3 +87,12 @@ pub(crate) fn put<T>(pool: &mut Vec<T>, index: u32, item: T) {
         None => pool.push(item),
     }
 }
+
+/// As [`put`], for a pool that only some indices use. Copies fill any gap before `index`.
+#[inline(always)]
+pub(super) fn put_sparsely<T: Clone>(pool: &mut Vec<T>, index: u32, item: T) {
+    match pool.get_mut(index as usize) {
+        Some(slot) => *slot = item,
+        None => pool.resize(index as usize + 1, item),
+    }
+}

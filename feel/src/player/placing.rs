@@ -92,11 +92,13 @@ impl Player {
         position: impl Into<[f32; 2]>,
     ) -> Option<Slot> {
         let position = Vec2::from(position.into());
-        let updates = self.scene.time.updates();
-        self.adjust(target.into(), "position", position.is_finite(), |record| {
+        let (updates, index) =
+            (self.scene.time.updates(), self.scene.claim_in_turn(target.into())?);
+        self.change(index, "position", position.is_finite(), |record| {
             record.motion.place(record.position, position, updates);
             record.position = position;
-        })
+        });
+        Some(self.scene.targets.slot(index))
     }
 
     /// Places a target without its having travelled there, so that no trail or emitter streaks.
@@ -213,6 +215,12 @@ impl Player {
         change: impl FnOnce(&mut Record),
     ) -> Option<Slot> {
         let index = self.scene.claim(target)?;
+        self.change(index, what, valid, change);
+        Some(self.scene.targets.slot(index))
+    }
+
+    #[inline(always)]
+    fn change(&mut self, index: u32, what: &str, valid: bool, change: impl FnOnce(&mut Record)) {
         if valid {
             change(&mut self.scene.targets.records[index as usize]);
         } else {
@@ -220,7 +228,6 @@ impl Player {
                 format!("a target's {what} was negative or not finite, and was ignored")
             });
         }
-        Some(self.scene.targets.slot(index))
     }
 
     /// Clears the world for another level: playbacks, targets, cooldowns, time requests and what

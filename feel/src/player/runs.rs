@@ -3,7 +3,7 @@
 use slab::Slab;
 
 use super::hooks::HookRun;
-use super::links::{Linked, Links, NONE, Vacancies, lead, unlink};
+use super::links::{Linked, Links, NONE, Vacancies, lead, put_sparsely, unlink};
 use super::targets::Heads;
 use super::terms::{Share, Term};
 use crate::Rgba;
@@ -45,7 +45,10 @@ pub(super) enum RunState {
         recent: u16,
     },
     Time(TimeHandle),
-    Hooked(u32),
+    /// A custom leaf. One that sleeps is timed, and needs no visit before its end.
+    Hooked {
+        sleeps: bool,
+    },
     /// One target of a stagger. It waits its turn while `end` is finite.
     Member(super::Slot),
     Spring(u32),
@@ -94,7 +97,7 @@ pub(super) struct Runs {
     pub shares: Vec<Share>,
     pub named: Vec<Named>,
     pub springs: Slab<super::springs::Spring>,
-    pub hooked: Slab<HookRun>,
+    pub hooked: Vec<HookRun>,
     pub slots: Vacancies,
     stamp: u32,
     /// Room that no playback has reserved.
@@ -110,7 +113,7 @@ impl Runs {
             shares: Vec::with_capacity(budget),
             named: Vec::with_capacity(budget),
             springs: Slab::with_capacity(budget.min(4096)),
-            hooked: Slab::with_capacity(budget),
+            hooked: Vec::with_capacity(budget),
             slots: Vacancies::new(budget),
             stamp: 0,
             spare,
@@ -176,16 +179,14 @@ impl Runs {
         unlink(&mut self.records, first_run, index);
         self.records[index as usize].stamp = 0;
         self.terms[index as usize].shape = Shape::IDLE;
+        self.shares[index as usize].host = NONE;
         self.slots.give_back(index);
     }
 
     /// Gives a new share that can flash a fresh record.
     pub fn name(&mut self, index: u32) {
         let fresh = Named { color: Rgba::WHITE, point: None, gate: Default::default() };
-        if self.named.len() <= index as usize {
-            self.named.resize(index as usize + 1, fresh);
-        }
-        self.named[index as usize] = fresh;
+        put_sparsely(&mut self.named, index, fresh);
     }
 
     /// The shares of the list that starts at `first`, with their indices.

@@ -65,6 +65,8 @@ pub(super) struct Record {
     /// Outlives a level change.
     pub persistent: bool,
     last_used: f64,
+    /// The key's target that was placed next after it.
+    successor: u32,
 }
 
 impl Record {
@@ -85,6 +87,7 @@ impl Record {
             large: name == Target::SCREEN,
             persistent: false,
             last_used: now,
+            successor: WORLD,
         }
     }
 
@@ -104,8 +107,8 @@ pub(super) struct Targets {
     pub records: Vec<Record>,
     free: Vec<u32>,
     keys: IndexMap<u64, u32, FxBuildHasher>,
-    /// The place among `keys` after the last one claimed.
-    next_key: usize,
+    /// The last key's target to be placed.
+    last_placed: u32,
     pub bound: FxHashMap<NameId, Target>,
     pub groups: FxHashMap<NameId, Vec<Target>>,
     pub retiring: Vec<Slot>,
@@ -126,7 +129,7 @@ impl Targets {
             free: Vec::with_capacity(budget),
             // It grows with the most keys in use. Spread over room for the budget, they would miss the cache.
             keys: IndexMap::with_capacity_and_hasher(2 * budget.min(1024), FxBuildHasher),
-            next_key: 0,
+            last_placed: WORLD,
             bound: Target::BUILT_IN
                 .iter()
                 .map(|(name, target)| (NameId::new(name), *target))
@@ -179,21 +182,31 @@ impl Targets {
     #[inline(always)]
     pub fn claim(&mut self, target: Target) -> Option<u32> {
         let Identity::Key(key) = target.0 else { return self.find(target) };
-        // Games draw their objects in much the same order in every frame, which saves the hashing.
-        let index = match self.keys.get_index(self.next_key) {
-            Some((next, index)) if *next == key => *index,
-            _ => self.claim_out_of_turn(key)?,
-        };
-        self.next_key += 1;
+        self.claim_key(key)
+    }
+
+    #[inline(never)]
+    fn claim_key(&mut self, key: u64) -> Option<u32> {
+        let index = self.keys.get(&key).copied().or_else(|| self.add(Some(key)))?;
         self.records[index as usize].last_used = self.now;
         Some(index)
     }
 
-    #[inline(never)]
-    fn claim_out_of_turn(&mut self, key: u64) -> Option<u32> {
-        let Some((place, _, index)) = self.keys.get_full(&key) else { return self.add(Some(key)) };
-        self.next_key = place;
-        Some(*index)
+    /// As [`claim`](Self::claim). Games place their objects in much the same order in every frame,
+    /// so this first tries the key that came next last time, which saves the hashing.
+    #[inline(always)]
+    pub fn claim_in_turn(&mut self, target: Target) -> Option<u32> {
+        let Identity::Key(key) = target.0 else { return self.find(target) };
+        let mut index = self.records[self.last_placed as usize].successor;
+        match &mut self.records[index as usize] {
+            record if record.name == target => record.last_used = self.now,
+            _ => {
+                index = self.claim_key(key)?;
+                self.records[self.last_placed as usize].successor = index;
+            }
+        }
+        self.last_placed = index;
+        Some(index)
     }
 
     pub fn add(&mut self, key: Option<u64>) -> Option<u32> {

@@ -10,6 +10,7 @@ use crate::library::Library;
 
 /// A run's envelope: all that an update reads of it. It shares the run's index.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub(super) struct Term {
     /// When its curve began, or if it runs backwards when it will reach its beginning.
     pub origin: f64,
@@ -47,6 +48,12 @@ impl Term {
 impl Share {
     pub const NOTHING: Self =
         Self { value: Vec2::ZERO, links: Links::LOOSE, host: NONE, source: Route::Named as u32 };
+
+    /// Whether it is among a host's levels and values.
+    #[inline(always)]
+    pub fn is_named(&self) -> bool {
+        self.host % 2 == 1 && self.host != NONE
+    }
 
     #[inline(always)]
     pub fn route(&self) -> Route {

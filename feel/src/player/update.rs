@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Budgets;
 use super::engine::{Cursor, Engine};
 use super::hooks::Phase;
 use super::links::NONE;
 use super::playbacks::Timer;
 use super::runs::{Run, RunState};
+use super::{Budgets, read_ahead};
 use crate::compile::Next;
 use crate::time::{EPSILON, Stretch};
-use crate::{Clock, Target};
+use crate::{Clock, Target, prefetch};
 
 /// Ends are ordered by the microsecond, so that rounding cannot swap two that coincide.
 const TICKS_A_SECOND: f64 = 1e6;
@@ -104,6 +104,9 @@ impl<'a> Engine<'a> {
         self.scene.evaluate_all(self.library);
 
         for index in 0..self.scene.agenda.awake.len() {
+            if index.is_multiple_of(read_ahead::BATCH) {
+                self.scene.prefetch_visits(&self.scene.agenda.awake[index..]);
+            }
             self.visit(self.scene.agenda.awake[index]);
         }
         self.work_through_agenda(self.scene.last_serial);
@@ -257,9 +260,9 @@ impl<'a> Engine<'a> {
                     }
                     continue;
                 }
-                RunState::Hooked(index) if !self.scene.runs.hooked[index as usize].sleeps => {
+                RunState::Hooked { sleeps: false } => {
                     wake = Timer::EVERY_UPDATE;
-                    let hook_run = &mut self.scene.runs.hooked[index as usize];
+                    let hook_run = &mut self.scene.runs.hooked[run as usize];
                     hook_run.fresh = false;
                     if hook_run.phase == Phase::Lingering {
                         self.put_on_agenda_at(slot, run, 0.0);
@@ -300,7 +303,7 @@ impl<'a> Engine<'a> {
                 self.scene.runs[due.run].end = f64::INFINITY;
                 Some((Next::Op(op + 1), due.run))
             }
-            RunState::Hooked(_) => self.hooked_due(&at, due.run),
+            RunState::Hooked { .. } => self.hooked_due(&at, due.run),
             RunState::Resume => self.finish_run(&at, due.run).and(Some((Next::Op(op), parent))),
             _ => self.finish_run(&at, due.run),
         };
@@ -429,8 +432,13 @@ impl<'a> Engine<'a> {
 
     #[inline(never)]
     fn put_on_agenda(&mut self, slot: u32, run: u32, real: f64) {
-        let agenda = &mut self.scene.agenda;
-        let Run { end, op, stamp, .. } = self.scene.runs[run];
+        let (agenda, runs) = (&mut self.scene.agenda, &self.scene.runs);
+        let Run { end, op, stamp, state, .. } = runs[run];
+        prefetch::at(&runs.terms, run);
+        if let RunState::Hooked { .. } = state {
+            prefetch::at(&runs.hooked, run);
+            prefetch::at(&runs.shares, run);
+        }
         let tick = (((agenda.began + real) * TICKS_A_SECOND + 0.5) as i64)
             .max(agenda.reached.unwrap_or(0));
         let serial = self.scene.playbacks[slot].handle.serial;

@@ -2,13 +2,13 @@
 
 use std::f32::consts::PI;
 
-use feel::{NameId, Rgba, Vec2, vec2};
+use feel::{NameId, Rgba, Vec2, prefetch, vec2};
 
 use super::glyphs::{EM, Glyphs, REACH_IN_EMS};
 use super::line::Block;
 use crate::draw::{Glyph, Ink};
 use crate::visuals::brush::{Brush, faded, lerp, out_quad};
-use crate::visuals::pool::{Entry, Key, Life, Pool};
+use crate::visuals::pool::{Entry, Key, Life, Pool, READ_AHEAD};
 use crate::visuals::service::{Visual, Visuals};
 
 /// Seconds in which a new text shoves the one before it out of its way.
@@ -87,11 +87,13 @@ fn height_of(entry: &Entry<Callout>) -> f32 {
 pub fn stack(pool: &mut Pool<Callout>) {
     for place in (0..pool.entries.len()).rev() {
         let newer = &pool.entries[place];
+        prefetch::ahead(newer, -READ_AHEAD);
         let Some(key) = newer.item.pushes else { continue };
         let top = height_of(newer) + newer.item.lift + newer.item.room().y / 2.0;
         let shoved = out_quad((newer.life.age / SHOVE_SECONDS).min(1.0) as f32);
         match pool.get_mut(key) {
             Some(older) => {
+                prefetch::ahead(older, -READ_AHEAD);
                 let needed = top + older.item.room().y / 2.0 - height_of(older);
                 older.item.lift = older.item.lift.max(needed * shoved);
             }
