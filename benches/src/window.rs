@@ -9,18 +9,24 @@ const NULL_DRIVER: [(&str, &str); 2] = [("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD"
 /// The window's width and height.
 pub const SIZE: Vec2 = vec2(1280.0, 720.0);
 
-/// Runs `for_real` on the usual driver, and then `timed` in another process, on the null driver.
-///
-/// That driver would time a broken renderer just as well, so `for_real` should check some pixels.
-/// Both run inside a program's first frame, in which `get_frame_time` is exactly 1/60.
-pub fn on_null_driver(for_real: fn(), timed: fn()) {
+/// Runs `work` inside a program's first frame, in which `get_frame_time` is exactly 1/60.
+pub fn in_window(work: impl FnOnce() + 'static) {
     let (window_width, window_height) = (SIZE.x as i32, SIZE.y as i32);
     let window = Conf { window_width, window_height, ..Default::default() };
     macroquad::Window::from_config(window, async move {
         assert_eq!(get_frame_time(), crate::cues::DT, "a rival would not get the same step");
+        work();
+        exit(0);
+    });
+}
+
+/// Runs `for_real` on the usual driver, and then `timed` in another process, on the null driver.
+///
+/// That driver would time a broken renderer just as well, so `for_real` should check some pixels.
+pub fn on_null_driver(for_real: fn(), timed: fn()) {
+    in_window(move || {
         if is_null_driver() {
-            timed();
-            exit(0);
+            return timed();
         }
         for_real();
         let mut again = Command::new(std::env::current_exe().expect("the program has a path"));
@@ -40,6 +46,22 @@ pub fn assert_alike(what: &str, shots: &[Image; 2], slack: f64, picks: fn([u8; 4
     let [ours, theirs] = shots.each_ref().map(lit);
     println!("Pixels of {what}: {ours} by feel, {theirs} by the rival");
     assert!((1.0 / slack..slack).contains(&(ours as f64 / theirs as f64)), "they differ too much");
+}
+
+/// Waits until the driver has drawn all that it has been given.
+#[allow(unsafe_code)]
+pub fn finish_drawing() {
+    // SAFETY: there is a window, whose context is current on this thread.
+    unsafe { miniquad::gl::glFinish() }
+}
+
+/// The name of the device that draws.
+#[allow(unsafe_code)]
+pub fn renderer() -> String {
+    const GL_RENDERER: u32 = 0x1f01;
+    // SAFETY: there is a window, whose context gives a terminated string that lives as long as it does.
+    let name = unsafe { std::ffi::CStr::from_ptr(miniquad::gl::glGetString(GL_RENDERER).cast()) };
+    name.to_string_lossy().into_owned()
 }
 
 /// What has been drawn so far.

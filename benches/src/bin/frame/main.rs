@@ -1,14 +1,15 @@
 //! A whole frame: 500 enemies, each hit twice a second by a full cue, beside the same scene made
 //! from other crates. An argument names a folder to save a picture of each in.
 //!
-//! To profile our side alone, set `ONLY` to a number of enemies.
+//! To profile our side alone, set `ONLY` to a number of enemies. To time it on a real driver, set `ON_GPU`.
 
 mod by_hand;
+mod on_gpu;
 mod with_cues;
 
 use std::path::PathBuf;
 
-use feel_benches::window::{SIZE, assert_alike, capture, on_null_driver};
+use feel_benches::window::{SIZE, assert_alike, capture, in_window, on_null_driver};
 use feel_benches::{Costs, Goal, allocations, cpu_nanoseconds, goal, interleave, median};
 use macroquad::prelude::*;
 
@@ -191,5 +192,8 @@ fn time() {
 }
 
 fn main() {
-    on_null_driver(look, time);
+    match std::env::var_os("ON_GPU") {
+        Some(_) => in_window(on_gpu::run),
+        None => on_null_driver(look, time),
+    }
 }
