@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::fmt::Write;
 use std::hash::BuildHasher;
-use std::ops::Range;
+use std::range::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -62,7 +62,7 @@ pub(crate) struct Design {
 }
 
 /// The types that one emitter gives off.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Brood {
     pub types: Range<usize>,
     pub count: [f32; 2],
@@ -232,7 +232,7 @@ impl Builder<'_, '_> {
                 (child("on_impact", &particle.on_impact)?, child("on_death", &particle.on_death)?);
             (self.types[parent].on_impact, self.types[parent].on_death) = broods;
         }
-        Ok(Brood { types, count: [emitter.count.min, emitter.count.max] })
+        Ok(Brood { types: types.into(), count: [emitter.count.min, emitter.count.max] })
     }
 
     fn add_child(&mut self, name: &Name, parent: usize) -> Result<Brood, Problem> {
@@ -248,7 +248,7 @@ impl Builder<'_, '_> {
         let brood = self.add(emitter).map_err(within(name))?;
         self.trail.pop();
         let on_screen = self.types[parent].on_screen;
-        if self.types[brood.types.clone()].iter().any(|child| child.on_screen != on_screen) {
+        if self.types[brood.types].iter().any(|child| child.on_screen != on_screen) {
             return Err(Problem::new(format!(
                 "`{name}` must be in `screen` mode exactly if its parent is"
             )));

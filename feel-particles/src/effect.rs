@@ -6,6 +6,9 @@ mod cap;
 mod contact;
 mod flight;
 mod lag;
+mod launch;
+mod litter;
+mod nursery;
 mod paint;
 mod pictures;
 mod source;
@@ -18,6 +21,7 @@ use feel_render::visuals::Mark;
 use smallvec::SmallVec;
 
 pub use birth::whole_count;
+pub use nursery::Nursery;
 pub use paint::Easel;
 
 use crate::collide::Solids;
@@ -25,9 +29,10 @@ use crate::design::{Design, MAX_TYPES, Species};
 use crate::lanes::all;
 use crate::store::{Group, Store};
 use crate::{ParticleBudget, ParticleCounts};
-use birth::{Litter, Offspring};
+use birth::Offspring;
 use cap::Ledger;
 use lag::Lag;
+use litter::{Litter, Series};
 use source::Source;
 
 /// Times this close count as one, so that rounding cannot move a birth or death to another frame.
@@ -164,7 +169,7 @@ impl Effect {
 
     /// Those of the emitter's own types.
     fn own_live(&self) -> u32 {
-        self.groups[self.design.own.types.clone()].iter().map(|group| group.live).sum()
+        self.groups[self.design.own.types].iter().map(|group| group.live).sum()
     }
 
     /// Seconds since the epoch.
@@ -179,7 +184,16 @@ impl Effect {
     }
 
     /// Moves its particles on, and then gives birth to those that have fallen due meanwhile.
+    #[inline(never)]
     pub fn step(&mut self, shared: &mut Shared, seconds: f64) {
+        if let Some(series) = self.step_beside_others(shared, seconds) {
+            self.stream(shared, series);
+        }
+    }
+
+    /// As [`step`](Self::step), but gives the births that are better left to the [`Nursery`].
+    #[inline(always)]
+    pub fn step_beside_others(&mut self, shared: &mut Shared, seconds: f64) -> Option<Series> {
         let start = self.now;
         self.now = self.moment(seconds);
         if self.now - self.epoch > EPOCH {
@@ -192,7 +206,10 @@ impl Effect {
             (0..self.groups.len()).for_each(|kind| self.fly(shared, kind, seconds));
             self.limit_lag(shared);
         }
-        self.run_source(shared, start);
+        let mut due = self.run_source(shared, start);
+        if let Some(series) = due.take_if(|series| !self.can_share(series)) {
+            self.stream(shared, series);
+        }
         if !shared.offspring.is_empty() {
             self.deliver_offspring(shared);
         }
@@ -203,6 +220,7 @@ impl Effect {
             shared.store.tidy(group, species.has_extra);
         }
         (self.setting.moved, self.source.paused) = (Vec2::ZERO, 0);
+        due
     }
 
     #[cold]

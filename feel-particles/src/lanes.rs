@@ -47,7 +47,10 @@ impl Vectors {
     #[inline(always)]
     pub fn heading(radians: f32x4) -> Self {
         let turns = radians * all(1.0 / std::f32::consts::TAU);
-        Self { x: sine(turns + all(0.25)), y: sine(turns) }
+        let near = turns - f32x4::from_i32x4(turns.fast_round_int());
+        let away = near.abs().fast_min(all(0.5));
+        let y = quarter_sine(away.fast_min(all(0.5) - away).copysign(near));
+        Self { x: quarter_sine(all(0.25) - away), y }
     }
 
     #[inline(always)]
@@ -108,7 +111,12 @@ operators! {
 #[inline(always)]
 pub fn sine(turns: f32x4) -> f32x4 {
     let near = turns - f32x4::from_i32x4(turns.fast_round_int());
-    let x = near.abs().fast_min(all(0.5) - near.abs()).fast_max(all(0.0)).copysign(near);
+    quarter_sine(near.abs().fast_min(all(0.5) - near.abs()).fast_max(all(0.0)).copysign(near))
+}
+
+/// As [`sine`], for up to a quarter of a turn either way.
+#[inline(always)]
+fn quarter_sine(x: f32x4) -> f32x4 {
     let square = x * x;
     let (low, high) =
         (all(6.283_164) - square * all(41.337_14), all(81.340_77) - square * all(70.993_43));
@@ -204,7 +212,8 @@ impl Seeds {
     pub fn unit(self, draw: Draw) -> f32x4 {
         // One instruction everywhere, which a 32-bit product is not.
         let bits = cast::<_, i16x8>(self.0).dot(cast(u32x4::splat(Self::FACTORS[draw as usize])));
-        f32x4::from_i32x4(bits & i32x4::splat((1 << 23) - 1)) * all(1.0 / (1 << 23) as f32)
+        let from_one_to_two = bits & i32x4::splat((1 << 23) - 1) | cast::<_, i32x4>(all(1.0));
+        cast::<_, f32x4>(from_one_to_two) - all(1.0)
     }
 
     /// From -1 to 1.
@@ -249,8 +258,8 @@ impl Span {
     pub fn new(drag: f32, seconds: f32x4) -> Self {
         let (one, x) = (all(1.0), all(drag) * seconds);
         // The series of (e^-x - 1 + x) / x², whose direct form cancels when x is small.
-        let tail = all(1.0 / 24.0) - x * (all(1.0 / 120.0) - x * all(1.0 / 720.0));
-        let mut second = all(0.5) - x * (all(1.0 / 6.0) - x * tail);
+        let tail = all(1.0 / 24.0) - x * all(1.0 / 120.0) + x * x * all(1.0 / 720.0);
+        let mut second = all(0.5) - x * all(1.0 / 6.0) + x * x * tail;
         let mut first = one - x * second;
         let mut decay = one - x * first;
         let large = x.abs().simd_gt(all(0.25));

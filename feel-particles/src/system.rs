@@ -17,13 +17,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use slotmap::{SlotMap, new_key_type};
 
 pub use budget::{ParticleBudget, ParticleCounts};
+pub(crate) use effects::{EffectId, Effects};
 pub use hand::{EmitterControl, EmitterId};
 pub use inspect::ParticleState;
 
 use crate::Collider;
 use crate::design::Design;
-use crate::effect::{Easel, Effect, Setting, Shared};
-use effects::{EffectId, Effects, Entry};
+use crate::effect::{Easel, Effect, Nursery, Setting, Shared};
+use effects::Entry;
 use hand::Hand;
 
 new_key_type! {
@@ -49,6 +50,7 @@ pub struct Particles {
     by_age: BinaryHeap<(u32, EffectId, usize)>,
     /// The last of the player's updates that it has been through.
     update: u64,
+    nursery: Nursery,
     easel: Easel,
 }
 
@@ -83,6 +85,7 @@ impl Particles {
             hands_made: 0,
             by_age: BinaryHeap::with_capacity(budget.chunks()),
             update,
+            nursery: Nursery::default(),
             easel: Easel::new(),
         }
     }
@@ -336,8 +339,11 @@ impl Particles {
         if !effect.design.images_checked.load(Relaxed) {
             report_missing_images(&effect.design, player);
         }
-        effect.step(&mut self.shared, seconds);
+        let births = effect.step_beside_others(&mut self.shared, seconds);
         let is_needed = effect.source.is_wanted() || effect.live() > 0;
+        if let Some(series) = &births {
+            self.nursery.admit(id, series, &mut self.effects, &mut self.shared);
+        }
         self.keep_to_budget();
         is_needed
     }
@@ -381,6 +387,8 @@ impl Service for Particles {
         let comfort = player.comfort().particles;
         order.retain(|id| self.step(*id, comfort, player) || self.discard(*id));
         self.order = order;
+        self.nursery.deliver(&mut self.effects, &mut self.shared);
+        self.keep_to_budget();
         self.by_age.clear();
         self.hand_over(player);
     }

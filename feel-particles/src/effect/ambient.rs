@@ -3,8 +3,8 @@
 use feel::{Rng, Vec2, vec2};
 use feel_render::draw::View;
 
-use super::birth::Newborn;
 use super::flight::Flight;
+use super::litter::Newborn;
 use super::source::even_share;
 use super::{Effect, Shared};
 use crate::design::ENDLESS;
@@ -91,7 +91,7 @@ impl Effect {
         if self.source.running {
             return self.top_up(shared, population);
         }
-        for kind in self.design.own.types.clone() {
+        for kind in self.design.own.types {
             if self.fade(kind) == 0.0 {
                 shared.store.clear(&mut self.groups[kind]);
             }
@@ -126,7 +126,7 @@ impl Effect {
             let kind = self.design.pick(&self.design.own, even_share(number));
             self.scatter(shared, kind, Newborn { number, ..self.newborn(Vec2::ZERO) }, &mut rng);
         }
-        for kind in self.design.own.types.clone() {
+        for kind in self.design.own.types {
             self.deliver(shared, kind);
             if is_first && self.design.types[kind].life.max < ENDLESS {
                 // They start at all ages, or they would all die together.
@@ -155,7 +155,7 @@ impl Effect {
         let Newborn { number, age, entering, .. } = ended;
         let was_running = self.source.running || self.now - f64::from(age) < self.source.stopped;
         let waiting: usize =
-            shared.litters[self.design.own.types.clone()].iter().map(|litter| litter.count).sum();
+            shared.litters[self.design.own.types].iter().map(|litter| litter.count).sum();
         if was_running && Some(self.own_live() + waiting as u32) < self.population() {
             self.scatter(
                 shared,
@@ -179,7 +179,7 @@ impl Effect {
         else {
             return;
         };
-        for kind in self.design.own.types.clone().filter(|_| before != view) {
+        for kind in self.design.own.types.iter().filter(|_| before != view) {
             let Some((old, new)) = self.region(&before, kind).zip(self.region(&view, kind)) else {
                 continue;
             };

@@ -108,7 +108,7 @@ impl Effect {
         if when_full == Overflow::DropNewest {
             return false;
         }
-        let groups = self.groups[self.design.own.types.clone()].iter_mut();
+        let groups = self.groups[self.design.own.types].iter_mut();
         let oldest = groups.filter_map(|group| Some((store.oldest(group)?, group)));
         match (oldest.min_by(|a, b| a.0.total_cmp(&b.0)), ledger.oldest()) {
             (Some((born, group)), dead) if dead.is_none_or(|dead| born < dead) => {

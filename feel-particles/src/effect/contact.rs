@@ -6,8 +6,9 @@ use feel::{Vec2, vec2};
 use feel_render::visuals::Mark;
 use wide::f32x4;
 
-use super::birth::{Cause, Newborn};
+use super::birth::Cause;
 use super::flight::{End, Flight, Outside};
+use super::litter::Newborn;
 use super::{paint, push_within};
 use crate::lanes::{Span, Vectors, all, bits};
 use crate::store::Block;

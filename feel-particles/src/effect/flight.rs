@@ -7,9 +7,10 @@ use feel_render::visuals::Mark;
 use wide::f32x4;
 
 use super::ambient::Region;
-use super::birth::{Cause, Newborn, Offspring};
+use super::birth::{Cause, Offspring};
 use super::cap::Ledger;
 use super::contact::Before;
+use super::litter::Newborn;
 use super::{Effect, Setting, Shared, push_within};
 use crate::collide::Solids;
 use crate::design::Species;
@@ -84,23 +85,24 @@ impl Effect {
     /// Moves one type's particles on by `seconds`, and removes those that end.
     #[inline]
     pub(super) fn fly(&mut self, shared: &mut Shared, kind: usize, seconds: f32) {
-        let mut group = self.groups[kind];
-        if group.live == 0 {
-            return;
+        match self.groups[kind].live {
+            0 => {}
+            _ if self.lags(kind) => self.expire(shared, kind),
+            _ => self.fly_in_steps(shared, kind, seconds),
         }
-        if self.lags(kind) {
-            self.expire(shared, kind, &mut group);
-        } else {
-            let flight = Flight::new(self, shared, kind);
-            let (store, mut outside) = shared.split();
-            flight.travel_all(store, &mut group, seconds, &mut outside);
-        }
+    }
+
+    #[inline(never)]
+    fn fly_in_steps(&mut self, shared: &mut Shared, kind: usize, seconds: f32) {
+        let (flight, mut group) = (Flight::new(self, shared, kind), self.groups[kind]);
+        let (store, mut outside) = shared.split();
+        flight.travel_all(store, &mut group, seconds, &mut outside);
         self.groups[kind] = group;
     }
 
     /// Removes the lagging particles whose lives are over.
     #[inline(always)]
-    fn expire(&self, shared: &mut Shared, kind: usize, group: &mut Group) {
+    fn expire(&mut self, shared: &mut Shared, kind: usize) {
         let (time, is_own) = (self.time(), kind < self.design.own.types.end);
         // Those born later than this are too young. Children are not quite in order of birth.
         let safe =
@@ -109,7 +111,7 @@ impl Effect {
             return;
         }
         let Shared { store, ledger, .. } = shared;
-        store.retain_while(group, |store, chunk, live| {
+        store.retain_while(&mut self.groups[kind], |store, chunk, live| {
             let blocks =
                 Some(&store.life[chunk]).filter(|blocks| blocks[0].born.as_array()[0] <= safe)?;
             prefetch::ahead(blocks, 2 * READ_AHEAD);
@@ -133,7 +135,7 @@ impl Effect {
         live: u32,
         age: f32x4,
     ) -> u32 {
-        *block.motion = self.drift_of_newborn(kind, age).carry(*block.motion);
+        *block.motion = self.drift_for(kind, age - all(self.lag.seconds)).carry(*block.motion);
         let left = live & survivors(block, all(self.time()));
         if self.design.cap.is_some() && kind < self.design.own.types.end {
             bits(live & !left)
@@ -151,7 +153,7 @@ pub(super) fn in_reach(motion: &Motion) -> f32x4 {
 
 /// The lanes that are alive at `time`, and at a finite place.
 #[inline(always)]
-fn survivors(block: &Block, time: f32x4) -> u32 {
+pub(super) fn survivors(block: &Block, time: f32x4) -> u32 {
     (block.life.lasts_at(time) & in_reach(block.motion)).to_bitmask()
 }
 

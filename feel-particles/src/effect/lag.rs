@@ -14,13 +14,13 @@ use crate::store::Motion;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lag {
     /// How far behind the stored particles are.
-    seconds: f32,
-    terms: Terms,
+    pub seconds: f32,
+    pub terms: Terms,
 }
 
 /// What must stay the same for flight to be put off.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Terms {
+pub(super) struct Terms {
     /// A bit for each type that lags.
     kinds: u32,
     unit: Vec2,
@@ -54,14 +54,9 @@ impl Effect {
         self.drift_for(kind, all(if self.lags(kind) { self.lag.seconds } else { 0.0 }))
     }
 
-    /// What takes newborns of these ages from their births to how they are stored.
+    /// What moves a type on by `seconds`. A newborn is stored after its age less the lag.
     #[inline(always)]
-    pub(super) fn drift_of_newborn(&self, kind: usize, age: wide::f32x4) -> Drift {
-        self.drift_for(kind, age - all(self.lag.seconds))
-    }
-
-    #[inline(always)]
-    fn drift_for(&self, kind: usize, seconds: wide::f32x4) -> Drift {
+    pub(super) fn drift_for(&self, kind: usize, seconds: wide::f32x4) -> Drift {
         let (species, terms) = (&self.design.types[kind], &self.lag.terms);
         let unit = if species.on_screen { Vec2::splat(terms.screen_unit) } else { terms.unit };
         let span = Span::new(species.drag, seconds);

@@ -15,7 +15,7 @@ use super::Effect;
 use super::pictures::{Album, Picture};
 use crate::lanes::{LANES, Vectors, all};
 use crate::store::{BLOCKS, READ_AHEAD, Store, blocks_in_use};
-use columns::{Columns, ROOM, align, look_up, room_after};
+use columns::{Columns, ROOM, align, entries_at, look_up, room_after};
 use embellished::Sheet;
 
 /// Scratch memory for one frame's painting.
@@ -90,6 +90,7 @@ impl Effect {
         for (chunk, live) in store.chunks(&self.groups[kind]) {
             let (motion, life, traits) =
                 (&store.motion[chunk], &store.life[chunk], &store.traits[chunk]);
+            let entries = entries_at(life, time);
             let (out, mut written) = (room_after(out, total), 0);
             for block in blocks_in_use(live).map(|block| block % BLOCKS) {
                 let (motion, life, traits) = (&motion[block], &life[block], &traits[block]);
@@ -97,7 +98,7 @@ impl Effect {
                 prefetch::ahead(life, READ_AHEAD * BLOCKS as isize);
                 prefetch::ahead(traits, READ_AHEAD * BLOCKS as isize);
                 let age = time - life.born;
-                let (scale, color) = look_up(looks, age * life.pace);
+                let (scale, color) = look_up(looks, &entries[block]);
                 let mut center = motion.position + motion.velocity * drift.span.reach + shift;
                 let mut size = shape * (traits.size * scale);
                 let mut rotation = traits.rotation + traits.spin * age;

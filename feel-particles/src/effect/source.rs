@@ -4,7 +4,7 @@ use feel::Overflow;
 use feel::{Rng, Vec2};
 use smallvec::SmallVec;
 
-use super::birth::Newborn;
+use super::litter::{Newborn, Series};
 use super::{Effect, Shared, TOLERANCE};
 use crate::design::Brood;
 
@@ -131,31 +131,41 @@ impl Effect {
         shared.stains.truncate(stains);
     }
 
-    /// Emits for the step that began at `start`.
-    #[inline]
-    pub(super) fn run_source(&mut self, shared: &mut Shared, start: f64) {
+    /// Emits for the step that began at `start`, but for the births since its last switch, which it gives.
+    #[inline(always)]
+    pub(super) fn run_source(&mut self, shared: &mut Shared, start: f64) -> Option<Series> {
         let mut from = start;
-        for index in 0..=self.source.switches.len() {
-            let switch = self.source.switches.get(index).map(|moment| moment.clamp(from, self.now));
-            let until = switch.unwrap_or(self.now);
-            if self.source.running
-                && until > from
-                && self.design.ambient.is_none()
-                && !self.source.is_paused()
-            {
-                self.stream(shared, self.now - start, [self.now - from, self.now - until]);
+        if !self.source.switches.is_empty() {
+            from = self.throw_switches(shared, start);
+        }
+        self.due(shared, start, [from, self.now])
+    }
+
+    /// Emits up to the step's last switch, and gives when that was.
+    #[inline(never)]
+    fn throw_switches(&mut self, shared: &mut Shared, start: f64) -> f64 {
+        let mut from = start;
+        for index in 0..self.source.switches.len() {
+            let until = self.source.switches[index].clamp(from, self.now);
+            if let Some(series) = self.due(shared, start, [from, until]) {
+                self.stream(shared, series);
             }
-            if switch.is_some() {
-                let source = &mut self.source;
-                (source.running, source.remainder, source.stopped) = (!source.running, 0.0, until);
-            }
+            let source = &mut self.source;
+            (source.running, source.remainder, source.stopped) = (!source.running, 0.0, until);
             from = until;
         }
         self.source.switches.clear();
+        from
     }
 
-    /// Emits between two ages, in a step of `seconds`.
-    fn stream(&mut self, shared: &mut Shared, seconds: f64, [oldest, youngest]: [f64; 2]) {
+    /// The births that fall due between two moments of the step that began at `start`.
+    #[inline(always)]
+    fn due(&mut self, shared: &mut Shared, start: f64, [from, until]: [f64; 2]) -> Option<Series> {
+        let source = &self.source;
+        if !source.running || until <= from || self.design.ambient.is_some() || source.is_paused() {
+            return None;
+        }
+        let [seconds, oldest, youngest] = [start, from, until].map(|moment| self.now - moment);
         let (design, setting) = (&self.design, &self.setting);
         let velocity = setting.moved * (seconds as f32).max(1e-12).recip();
         let by_distance = design.spacing.map_or(0.0, |spacing| {
@@ -166,12 +176,12 @@ impl Effect {
         let (before, after) =
             (self.source.remainder, self.source.remainder + rate * (oldest - youngest));
         if !after.is_finite() {
-            return;
+            return None;
         }
         let due = (after + (rate * f64::from(TOLERANCE / 4.0)).min(0.5)) as i64;
         self.source.remainder = (after - due as f64).min(1.0);
         if due <= 0 {
-            return;
+            return None;
         }
         let due = due as u64;
 
@@ -183,15 +193,15 @@ impl Effect {
         let gap = rate.recip();
         let first_age = oldest - ((due - count + 1) as i64 as f64 - before) * gap;
         let trail = if design.local { Vec2::ZERO } else { velocity };
-        let base = self.newborn(velocity);
-        self.bear(shared, &self.design.own.clone(), count as u32, |index| {
-            let number = first.wrapping_add(index);
-            let age = (first_age - f64::from(index) * gap).max(0.0) as f32;
-            (
-                even_share(number),
-                Newborn { number, age, position: base.position - trail * age, ..base },
-            )
-        });
+        let base = Newborn { number: first, ..self.newborn(velocity) };
+        Some(Series { base, count: count as u32, oldest: first_age, gap, trail })
+    }
+
+    /// Gives birth to a series that has fallen due.
+    #[inline(never)]
+    pub(super) fn stream(&mut self, shared: &mut Shared, series: Series) {
+        let share = |index| even_share(series.base.number.wrapping_add(index));
+        self.bear(shared, self.design.own, series, share);
     }
 
     /// Emits `count` particles now. `velocity` is what they may inherit.
@@ -200,7 +210,7 @@ impl Effect {
         self.put_off(shared, 0.0);
         let (number, shift) = (self.source.take_numbers(count.into()), self.source.rng.unit());
         let first = Newborn { number, ..self.newborn(velocity) };
-        self.bear_at_once(shared, &self.design.own.clone(), count, shift, first);
+        self.bear_at_once(shared, self.design.own, count, shift, first);
         self.deliver_offspring(shared);
     }
 
@@ -208,7 +218,7 @@ impl Effect {
     pub(super) fn bear_at_once(
         &mut self,
         shared: &mut Shared,
-        brood: &Brood,
+        brood: Brood,
         count: u32,
         shift: f32,
         first: Newborn,
@@ -221,15 +231,9 @@ impl Effect {
         }
         let kept = allowed.min(shared.room() as u32);
         shared.count_lost((allowed - kept).into());
-        if brood.types.len() == 1 && (brood.types.start > 0 || self.design.cap.is_none()) {
-            return self.bear_alike(shared, brood.types.start, kept, first);
-        }
         let (shift, each) = (shift.clamp(0.01, 0.99), (kept as f32).recip());
-        self.bear(shared, brood, kept, |index| {
-            (
-                (index as f32 + shift) * each,
-                Newborn { number: first.number.wrapping_add(index), ..first },
-            )
+        self.bear(shared, brood, Series::at_once(first, kept), |index| {
+            (index as f32 + shift) * each
         });
     }
 

@@ -10,20 +10,20 @@ use crate::store::Group;
 use crate::vacancies::Vacancies;
 
 /// Names an effect, and never a later one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EffectId {
     place: u32,
     serial: u32,
 }
 
 #[repr(C, align(64))]
-pub(super) struct Entry {
+pub struct Entry {
     serial: u32,
     pub effect: Effect,
-    pub key: Option<InstanceKey>,
+    pub(super) key: Option<InstanceKey>,
 }
 
-pub(super) struct Effects {
+pub struct Effects {
     entries: Vec<Option<Entry>>,
     vacancies: Vacancies,
     serial: u32,

@@ -350,3 +350,29 @@ fn the_event_of_an_emitter_that_is_only_run_by_hand_has_its_name() {
     kit.define("later", squash()).unwrap();
     assert_eq!(kit.event_name("paid".into()), "paid");
 }
+
+#[test]
+fn slow_emitters_give_the_same_particles_together_as_alone() {
+    let flying = particle().life([0.2, 0.6]).speed([50.0, 90.0]).gravity((0.0, 80.0)).drag(1.5);
+    // Each has an age, place, aim and rate of its own. Some share a size, and one has another design.
+    let scene = |which: std::ops::Range<u8>| {
+        let mut kit = Kit::headless();
+        for index in 0..9 {
+            if which.contains(&index) {
+                let design = emitter(flying.clone()).rate(if index == 4 { 70.0 } else { 40.0 });
+                let (id, step) = (kit.add_emitter(design).unwrap(), f32::from(index));
+                let control = kit.emitter(id).seed(index.into()).flow(0.5 + step * 0.4);
+                let control = control.scale(if index < 7 { 1.0 } else { 2.0 });
+                control.place((step * 30.0, 5.0)).aim(Vec2::from_angle(step)).start();
+            }
+            kit.update(0.023);
+        }
+        run(&mut kit, 1.0, 60);
+        (states(&mut kit), kit.particle_counts().spawned)
+    };
+    let (together, spawned) = scene(0..9);
+    let alone = Vec::from_iter((0..9).map(|index| scene(index..index + 1)));
+    assert!(together.len() > 200);
+    assert_eq!(spawned, alone.iter().map(|(_, spawned)| spawned).sum::<u64>());
+    assert_eq!(together, Vec::from_iter(alone.into_iter().flat_map(|(states, _)| states)));
+}

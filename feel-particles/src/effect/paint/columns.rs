@@ -2,11 +2,11 @@
 
 use bytemuck::cast;
 use feel_render::draw::{Frame, Quad};
-use wide::{f32x4, u32x4, u64x2};
+use wide::{f32x4, i16x8, i32x8, u8x16, u32x4, u64x2};
 
 use crate::design::{AGES, Appearance, Species};
 use crate::lanes::{LANES, Vectors, all, angle};
-use crate::store::CHUNK;
+use crate::store::{BLOCKS, CHUNK, Life};
 
 /// The quads that writing one chunk needs room for. A power of two, and a block, saves checking each index.
 pub(super) const ROOM: usize = 2 * CHUNK + LANES;
@@ -83,18 +83,23 @@ pub(super) fn room_after(out: &mut [Quad], written: usize) -> &mut [Quad; ROOM] 
     out[written..].first_chunk_mut().expect("a group is given room to spare")
 }
 
-/// The scales and colours at these shares of the life.
+/// For each particle of a chunk, its entry in its type's table of looks at `time`.
+///
+/// This is a pass of its own so that the look-ups do not wait for it.
 #[inline(always)]
-pub(super) fn look_up(looks: &[Appearance; AGES], share: f32x4) -> (f32x4, u32x4) {
-    let [a, b, c, d] = (share * all((AGES - 1) as f32)).fast_round_int().to_array();
-    // A live particle's index is in range, but a hole can hold anything.
-    let pair = |a: i32, b: i32| -> u32x4 {
-        cast(u64x2::from([
-            cast::<_, u64>(looks[a as usize % AGES]),
-            cast(looks[b as usize % AGES]),
-        ]))
-    };
-    let (even, odd) = (pair(a, c), pair(b, d));
+pub(super) fn entries_at(life: &[Life; BLOCKS], time: f32x4) -> [[u8; LANES]; BLOCKS] {
+    const { assert!(AGES == 256) };
+    let entry = |life: &Life| ((time - life.born) * life.pace * all(255.0)).fast_round_int();
+    let eights = cast::<_, [i32x8; 4]>(life.each_ref().map(entry)).map(i16x8::from_i32x8_saturate);
+    cast([u8x16::narrow_i16x8(eights[0], eights[1]), u8x16::narrow_i16x8(eights[2], eights[3])])
+}
+
+/// The scales and colours of four entries.
+#[inline(always)]
+pub(super) fn look_up(looks: &[Appearance; AGES], entries: &[u8; LANES]) -> (f32x4, u32x4) {
+    let look = |lane: usize| cast::<_, u64>(looks[usize::from(entries[lane])]);
+    let pair = |a, b| cast::<_, u32x4>(u64x2::from([look(a), look(b)]));
+    let (even, odd) = (pair(0, 2), pair(1, 3));
     let [low, high]: [u64x2; 2] = [cast(even.interleave_low(odd)), cast(even.interleave_high(odd))];
     (cast(low.interleave_low(high)), cast(low.interleave_high(high)))
 }

@@ -10,7 +10,7 @@ use feel_render::draw::{DrawList, Quad};
 use wide::{f32x4, u32x4};
 
 use super::color::{dye, recolored};
-use super::columns::{Columns, ROOM, align, look_up, room_after};
+use super::columns::{Columns, ROOM, align, entries_at, look_up, room_after};
 use crate::ParticleMode;
 use crate::design::Species;
 use crate::effect::Effect;
@@ -161,14 +161,14 @@ impl Brush<'_> {
     ) {
         let (species, given) = (self.species, &self.species.given);
         let blocks = 0..motion.len().min(BLOCKS);
-        let down = all(self.unit.y.signum());
+        let (down, entries) = (all(self.unit.y.signum()), entries_at(life, all(self.time)));
         for block in blocks.clone() {
             let mut center = self.drift.carry(motion[block]).position;
             let Life { born, pace } = life[block];
             let Traits { mut size, seeds, rotation, spin } = traits[block];
             let age = all(self.time) - born;
             let share = age * pace;
-            let (scale, color) = look_up(&species.looks, share);
+            let (scale, color) = look_up(&species.looks, &entries[block]);
             sheet.color[block] = color;
             if let Some(end) = given.end_size {
                 size += (seeds.within(Draw::EndSize, end) * all(self.unit.x) - size) * share;
