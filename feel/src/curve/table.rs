@@ -75,7 +75,7 @@ fn cubic_at<N: Copy + Add<Output = N> + Mul<Output = N>>(
     [constant, linear, square, cubic]: [N; 4],
     x: N,
 ) -> N {
-    constant + x * (linear + x * (square + x * cubic))
+    constant + x * linear + x * x * (square + x * cubic)
 }
 
 /// Shares one table among all the leaves that follow the same formulas.
@@ -147,14 +147,22 @@ pub(crate) struct Curve {
     legs: Box<[(Formula, f32); 2]>,
 }
 
+/// For each of four curves: a piece, the share of the way through it, and the seconds that led there.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Places {
+    indices: [i32; 4],
+    x: f32x4,
+    seconds: [f32; 4],
+}
+
 impl Curve {
     pub fn at(&self, seconds: f32) -> f32 {
-        Self::four_at([self; 4], [seconds; 4])[0]
+        Self::levels([self; 4], &Self::locate([self; 4], [seconds; 4]))[0]
     }
 
-    /// Four curves, each at its own time.
+    /// Where each of four curves is at its own time.
     #[inline(always)]
-    pub fn four_at(curves: [&Self; 4], seconds: [f32; 4]) -> [f32; 4] {
+    pub fn locate(curves: [&Self; 4], seconds: [f32; 4]) -> Places {
         let [first_rate, second_rate, turn, first_count] =
             f32x4::transpose(curves.map(|curve| curve.timing));
         let time = f32x4::from(seconds).fast_max(f32x4::ZERO);
@@ -163,7 +171,12 @@ impl Curve {
         // Anywhere past the end is in the last piece, which is constant.
         let place = place.fast_min(f32x4::splat(4096.0));
         let whole = place.fast_trunc_int();
-        let (indices, x) = (whole.to_array(), place - whole.round_float());
+        Places { indices: whole.to_array(), x: place - whole.round_float(), seconds }
+    }
+
+    /// The levels of four curves at the places that they have been [located](Self::locate) at.
+    #[inline(always)]
+    pub fn levels(curves: [&Self; 4], Places { indices, x, seconds }: &Places) -> [f32; 4] {
         let piece = |lane: usize| {
             let pieces = &*curves[lane].pieces;
             match pieces.len().checked_sub(1) {
@@ -171,7 +184,7 @@ impl Curve {
                 None => f32x4::from([curves[lane].untabled(seconds[lane]), 0.0, 0.0, 0.0]),
             }
         };
-        cubic_at(f32x4::transpose([piece(0), piece(1), piece(2), piece(3)]), x).to_array()
+        cubic_at(f32x4::transpose([piece(0), piece(1), piece(2), piece(3)]), *x).to_array()
     }
 
     #[cold]

@@ -12,6 +12,23 @@ pub struct Handle {
     pub(super) cue: CueId,
 }
 
+/// A handle as two words, which a function can return in registers.
+pub(super) struct PackedHandle(u64, u64);
+
+impl From<Handle> for PackedHandle {
+    #[inline(always)]
+    fn from(Handle { serial, slot, cue }: Handle) -> Self {
+        Self(serial, u64::from(cue.0) << 32 | u64::from(slot))
+    }
+}
+
+impl From<PackedHandle> for Handle {
+    #[inline(always)]
+    fn from(PackedHandle(serial, both): PackedHandle) -> Self {
+        Self { serial, slot: both as u32, cue: CueId((both >> 32) as u32) }
+    }
+}
+
 impl Handle {
     pub(super) fn refused(cue: CueId, why: Refusal) -> Self {
         Self { serial: 0, slot: why as u32, cue }

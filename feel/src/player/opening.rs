@@ -56,8 +56,7 @@ impl Scene {
         let leaves = opening.plain.iter().map(|leaf| {
             let (amount, gain) =
                 (to_world(leaf.amount), intensity * comfort[leaf.category as usize]);
-            let (value, source) =
-                (amount * (gain * leaf.first_level), slot << 3 | leaf.route as u32);
+            let (value, source) = (amount * gain * leaf.first_level, slot << 3 | leaf.route as u32);
             (
                 Run { end: leaf.seconds, state: RunState::LastSpan, op: leaf.op, ..Run::IDLE },
                 Term { amount, playback: slot, shape: leaf.shape, gain, ..Term::IDLE },

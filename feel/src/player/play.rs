@@ -1,6 +1,7 @@
 //! Accepting or refusing a play.
 
 use super::engine::{Cursor, Engine, Scene};
+use super::handle::PackedHandle;
 use super::links::{NONE, lead};
 use super::playbacks::{Playback, Timer};
 use super::targets::Record;
@@ -17,6 +18,17 @@ impl Engine<'_> {
     /// `name` is how the game named the cue, if not by its id. An [ordinary](Trigger::is_ordinary)
     /// trigger is not checked again.
     pub fn play(
+        &mut self,
+        cue: CueId,
+        name: Option<&str>,
+        trigger: &Trigger,
+        ordinary: bool,
+    ) -> PackedHandle {
+        self.play_or_refuse(cue, name, trigger, ordinary).into()
+    }
+
+    #[inline(always)]
+    fn play_or_refuse(
         &mut self,
         cue: CueId,
         name: Option<&str>,

@@ -5,8 +5,12 @@ use glam::Vec2;
 use super::engine::Scene;
 use super::links::{Linked, Links, NONE};
 use crate::compile::{Route, Shape};
-use crate::curve::table::Curve;
+use crate::curve::table::{Curve, Places};
 use crate::library::Library;
+
+/// The fours of terms that go through each pass together. Short passes keep the processor from
+/// waiting on one long chain of results.
+const FOURS: usize = 16;
 
 /// A run's envelope: all that an update reads of it. It shares the run's index.
 #[derive(Clone, Copy)]
@@ -72,22 +76,35 @@ impl Scene {
     pub(super) fn evaluate_all(&mut self, library: &Library) {
         let (shapes, now, runs) = (&library.shapes[..], &self.playbacks.now[..], &mut self.runs);
         let terms = runs.terms[..runs.slots.reach.next_multiple_of(4)].as_chunks::<4>().0;
-        for (group, (terms, shares)) in
-            terms.iter().zip(runs.shares.as_chunks_mut::<4>().0).enumerate()
+        let shares = runs.shares.as_chunks_mut::<4>().0;
+        let mut located = [([&shapes[Shape::IDLE as usize]; 4], Places::default()); FOURS];
+        for (batch, (terms, shares)) in
+            terms.chunks(FOURS).zip(shares.chunks_mut(FOURS)).enumerate()
         {
-            let shapes = terms.each_ref().map(|term| &shapes[term.shape as usize]);
-            let times = terms.each_ref().map(|term| now[term.playback as usize]);
-            let seconds =
-                std::array::from_fn(|lane| ((times[lane] - terms[lane].origin) as f32).abs());
-            let levels = Curve::four_at(shapes.map(|shape| &shape.curve), seconds);
-            for lane in 0..4 {
-                shares[lane].value = terms[lane].amount * (terms[lane].gain * levels[lane]);
+            for (terms, located) in terms.iter().zip(&mut located) {
+                let shapes = terms.each_ref().map(|term| &shapes[term.shape as usize]);
+                let seconds = terms
+                    .each_ref()
+                    .map(|term| ((now[term.playback as usize] - term.origin) as f32).abs());
+                *located = (shapes, Curve::locate(shapes.map(|shape| &shape.curve), seconds));
             }
-            if shapes.iter().fold(false, |any, shape| any | shape.wave.is_some()) {
-                for lane in (0..4).filter(|lane| shapes[*lane].wave.is_some()) {
-                    let start = || runs.records[4 * group + lane].start;
-                    shares[lane].value *= wave_at(shapes[lane], &terms[lane], times[lane], start);
+            // The waves wait for a pass of their own, which spares a branch that is hard to predict.
+            let mut waves = 0u64;
+            for (four, ((terms, shares), (shapes, places))) in
+                terms.iter().zip(&mut *shares).zip(&located).enumerate()
+            {
+                let levels = Curve::levels(shapes.map(|shape| &shape.curve), places);
+                for lane in 0..4 {
+                    shares[lane].value = terms[lane].amount * terms[lane].gain * levels[lane];
+                    waves |= u64::from(shapes[lane].wave.is_some()) << (4 * four + lane);
                 }
+            }
+            while let Some(index) = waves.lowest_one().map(|index| index as usize) {
+                waves &= waves - 1;
+                let (term, shape) = (&terms.as_flattened()[index], located[index / 4].0[index % 4]);
+                let start = || runs.records[4 * FOURS * batch + index].start;
+                shares.as_flattened_mut()[index].value *=
+                    wave_at(shape, term, now[term.playback as usize], start);
             }
         }
     }
@@ -104,7 +121,7 @@ impl Scene {
             Vec2::ONE
         };
         let share = &mut self.runs.shares[run as usize];
-        share.value = term.amount * (term.gain * level) * wave;
+        share.value = term.amount * term.gain * level * wave;
         // An update limits all the flashes together, once it has ended their spans.
         if share.route().can_flash() && !self.agenda.is_open() {
             self.limit_share(library, run);
