@@ -61,8 +61,8 @@ pub use library::{Changes, CueId};
 pub use name::{Name, NameId, suggestion};
 pub use node::{Category, Leaf, Node, NodeType};
 pub use player::{
-    Behavior, Budgets, CameraPose, Context, Contribution, Counts, CueName, Dropped, Event,
-    EventKind, Finished, FlashGate, Handle, LeafInfo, Overflow, PlaybackInfo, Player, Pose,
+    Behavior, BriefLevel, Budgets, CameraPose, Context, Contribution, Counts, CueName, Dropped,
+    Event, EventKind, Finished, FlashGate, Handle, LeafInfo, Overflow, PlaybackInfo, Player, Pose,
     Refusal, Service, Settings, Slot, Withheld, check_budget,
 };
 pub use random::Rng;

@@ -47,7 +47,7 @@ pub use finished::Finished;
 pub use flashes::FlashGate;
 pub use handle::{CueName, Handle, Refusal};
 pub use inspect::{LeafInfo, PlaybackInfo};
-pub use pose::{CameraPose, Contribution, Pose};
+pub use pose::{BriefLevel, CameraPose, Contribution, Pose};
 pub use service::Service;
 pub use settings::{Budgets, Counts, Dropped, Overflow, Settings, check_budget};
 pub use targets::Slot;
@@ -111,7 +111,7 @@ impl Player {
         let mut engine = self.engine();
         let handle = engine.play(id, name, &trigger, ordinary);
         engine.apply_commands();
-        handle
+        handle.into()
     }
 
     /// Ends a playback gracefully: states fade, loops finish their run, and the rest plays out.

@@ -10,12 +10,15 @@ use super::hosts::Body;
 use super::layers::Progress;
 use super::lighting::Lighting;
 use super::passes::{Job, Programs};
-use super::sprites::{Corners, Dress, SpriteRenderer};
+use super::sprites::{Corners, Dress, Measures, SpriteRenderer};
 use super::targets::{Sheet, Targets};
 use super::textures::Textures;
 use crate::Placement;
 use crate::draw::{Canvas, DrawList, Image, LastSprite, Layer, TextureId, bytes_of};
 use crate::filters::{Pass, Shader, Style, watch_layers};
+
+/// Filling a list of this size pushes what the update left out of the processor's nearer caches.
+const CROWDING_BYTES: usize = 128 << 10;
 
 /// Where drawing goes now, and the means to put things there.
 pub(super) struct Stage {
@@ -115,7 +118,9 @@ impl Painter {
         }
         watch_layers(player);
         self.list.fill(player);
-        player.prefetch_poses();
+        if self.list.bytes() > CROWDING_BYTES {
+            player.prefetch_poses();
+        }
         stage.textures.suit(&player.space());
         stage.textures.upload(Canvas::of(player));
         stage.gpu.begin_frame();
@@ -215,9 +220,13 @@ impl Painter {
         if let Some((slot, style)) = slot.zip(style) {
             let mut fitting = None;
             if style.has_settings() {
-                let scale = vec2(space.unit() * player.size(target), sprite.placement.size.x);
                 let span = (sprite.uv[1] - sprite.uv[0]) * size;
-                fitting = Some(self.stage.fit(player, slot, style.source, [span, size, scale]));
+                let measures = Measures {
+                    texels: [span.x, span.y, size.x, size.y],
+                    width: sprite.placement.size.x / (space.unit() * player.size(target)),
+                    outline: if style.outline > 1.0 { style.outline.ceil() } else { 1.0 },
+                };
+                fitting = Some(self.stage.fit(player, slot, style.source, measures));
             }
             dress = Dress::of(&style, fitting);
         }

@@ -3,6 +3,8 @@
 //! They go through macroquad's batcher, so that they keep their order with the game's own draws. A
 //! uniform for each would end the batch, so levels ride in the vertices and settings in a texture.
 
+use std::mem::ManuallyDrop;
+
 use feel::{Error, Player, Problem, Slot};
 use macroquad::miniquad::{
     self as mq,
@@ -34,28 +36,32 @@ type Row = (StyleRow, [u16; 2]);
 
 /// What has been worked out from a sprite's [`StyleSettings`], and holds from frame to frame.
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 pub struct Fitting {
     /// What it was worked out from: the style's source, and the sprite's [`Measures`].
     source: u64,
-    measures: [u64; 3],
-    row: f32,
-    outline_width: f32,
-    glow_distance: f32,
-    /// 1,024 times the sprite's whole texels across and down, and -1 where it is flipped.
-    extent: Vec2,
-    sign: Vec2,
-    /// The share of it that one texel is.
-    texel: Vec2,
+    measures: Measures,
+    /// Its [`Dress`], with no flash and levels of 0.
+    normal: f32x4,
+    margin: Vec2,
 }
 
-/// A sprite's texels, its texture's, and the world units in an authored pixel and in its width.
-pub type Measures = [Vec2; 3];
+/// All that a [`Fitting`] depends on but the style's settings.
+#[derive(Clone, Copy, Default)]
+pub struct Measures {
+    /// The sprite's texels across and down, negative where it is flipped, and then its texture's.
+    pub texels: [f32; 4],
+    /// Authored pixels in the sprite's width.
+    pub width: f32,
+    /// The outline's level, rounded up to at least 1. The margin for that serves fainter ones.
+    pub outline: f32,
+}
 
 /// A style as a sprite's vertices carry it.
 ///
-/// The normal's x is the flash's colour, and its y the flash's strength and the row. Its z and w are
-/// the texels to the opposite corner, with the dissolve and the margin in their low ten bits. The
-/// position's z holds the other levels.
+/// The normal's x is the flash's colour times its strength, and its y that strength and the row. Its
+/// z and w are the texels to the opposite corner, with the dissolve and the margin in their low ten
+/// bits. The position's z holds the other levels.
 #[derive(Clone, Copy, Default)]
 pub struct Dress {
     /// The top left corner's.
@@ -81,27 +87,19 @@ fn packed(high: f32, middle: f32, low: f32) -> f32 {
 impl Dress {
     #[inline(always)]
     pub fn of(style: &Style, fitting: Option<&Fitting>) -> Self {
-        let (mut color, mut rest, strength) = (0.0, 0.0, style.flash[3]);
-        if strength > 1e-3 {
-            let straight =
-                f32x4::from(style.flash) / f32x4::from([strength, strength, strength, 1.0]);
-            let [red, green, blue, strength] = rounded(straight * 255.0);
-            (color, rest) = (packed(red, green, blue), strength * 65536.0);
-        }
+        let [red, green, blue, strength] = rounded(f32x4::from(style.flash) * 255.0);
+        let (color, rest) = (packed(red, green, blue), strength * 65536.0);
         let Some(fitting) = fitting else {
             return Self { normal: [color, rest, 0.0, 0.0].into(), ..Self::default() };
         };
         let levels = f32x4::from([style.outline, style.glow, style.colorize, style.dissolve]);
         let [outline, glow, colorize, dissolve] =
             rounded(levels * f32x4::from([64.0, 64.0, 255.0, 1023.0]));
-        let width = fitting.outline_width * style.outline;
-        let reach = if width > fitting.glow_distance { width } else { fitting.glow_distance };
-        let [margin, ..] = rounded(f32x4::splat(if reach < 1021.5 { reach } else { 1021.5 } + 1.5));
-        let inward = (fitting.extent + vec2(dissolve, margin)) * fitting.sign;
+        let dissolve = dissolve.copysign(fitting.normal.as_array()[2]);
         Self {
-            normal: [color, rest + fitting.row, inward.x, inward.y].into(),
+            normal: fitting.normal + f32x4::from([color, rest, dissolve, 0.0]),
             levels: packed(outline, glow, colorize),
-            margin: fitting.texel * margin,
+            margin: fitting.margin,
         }
     }
 
@@ -268,16 +266,15 @@ impl Stage {
         source: u64,
         measures: Measures,
     ) -> &Fitting {
-        let [a, b, c]: [u64; 3] = bytemuck::cast(measures);
+        let Measures { texels, width, outline } = measures;
         let fits = |it: &Fitting| {
-            (it.source ^ source)
-                | (it.measures[0] ^ a)
-                | (it.measures[1] ^ b)
-                | (it.measures[2] ^ c)
-                == 0
+            let had = &it.measures;
+            it.source == source
+                && f32x4::from(had.texels) == f32x4::from(texels)
+                && [had.width, had.outline] == [width, outline]
         };
         if !self.sprites.fittings.get(slot.index()).is_some_and(fits) {
-            self.refit(player, slot, source, measures);
+            self.refit(player, slot, source, Measures { texels, width, outline });
         }
         &self.sprites.fittings[slot.index()]
     }
@@ -285,24 +282,20 @@ impl Stage {
     #[cold]
     #[inline(never)]
     fn refit(&mut self, player: &Player, slot: Slot, source: u64, measures: Measures) {
-        let [span, size, scale] = measures;
+        let [span, size] = bytemuck::cast::<_, [Vec2; 2]>(measures.texels);
         let StyleSettings { row, outline_width, glow_distance } =
-            StyleSettings::of(player, slot.into(), (scale.x * span.x / scale.y).abs());
+            StyleSettings::of(player, slot.into(), (span.x / measures.width).abs());
         let row = (row, [size.x as u16, size.y as u16]);
         let row = self.sprites.rows.get(&row).copied().unwrap_or_else(|| self.add_row(row)).into();
         let texels = span.abs().round().clamp(Vec2::ONE, Vec2::splat(16_383.0));
+        // Whole texels, with room for the smoothed edge, that fit in ten bits.
+        let reach = (outline_width * measures.outline).max(glow_distance);
+        let margin = (reach.min(1021.5) + 1.5).round_ties_even();
+        let inward = (texels * 1024.0 + vec2(0.0, margin)).copysign(span);
+        let (normal, margin) = ([0.0, row, inward.x, inward.y].into(), margin / texels);
         let fittings = &mut self.sprites.fittings;
         fittings.resize(fittings.len().max(slot.index() + 1), Fitting::default());
-        fittings[slot.index()] = Fitting {
-            source,
-            measures: bytemuck::cast(measures),
-            row,
-            outline_width,
-            glow_distance,
-            extent: texels * 1024.0,
-            sign: Vec2::ONE.copysign(span),
-            texel: texels.recip(),
-        };
+        fittings[slot.index()] = Fitting { source, measures, normal, margin };
     }
 
     /// Queues a sprite. `is_styled` says whether it has been dressed.
@@ -320,7 +313,9 @@ impl Stage {
             self.sprites.put_on();
         }
         with_gl(|gl| {
-            gl.quad_gl.texture(Some(&Texture2D::from_miniquad_texture(texture)));
+            // It owns nothing, and dropping it would cost a call.
+            let texture = ManuallyDrop::new(Texture2D::from_miniquad_texture(texture));
+            gl.quad_gl.texture(Some(&texture));
             gl.quad_gl.draw_mode(DrawMode::Triangles);
             gl.quad_gl.geometry(corners, &[0, 1, 2, 0, 2, 3]);
         });

@@ -67,10 +67,11 @@ impl Textures {
         texture: &Texture2D,
         new_id: impl FnOnce() -> TextureId,
     ) -> (TextureId, Sheet) {
-        match &self.recent {
-            Some((recent, id, sheet)) if recent == texture => (*id, *sheet),
-            _ => self.look_up(texture, new_id),
+        if self.recent.as_ref().is_none_or(|(recent, ..)| recent != texture) {
+            self.look_up(texture, new_id);
         }
+        let (_, id, sheet) = self.recent.as_ref().expect("it has just been looked up");
+        (*id, *sheet)
     }
 
     #[inline(never)]

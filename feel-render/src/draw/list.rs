@@ -242,6 +242,17 @@ impl DrawList {
         !self.by_y.is_empty() || !self.behind.is_empty()
     }
 
+    /// The memory that this frame's geometry takes.
+    #[cfg(feature = "macroquad")]
+    pub(crate) fn bytes(&self) -> usize {
+        let each = |kind| match kind {
+            Kind::Quads => size_of::<Quad>(),
+            Kind::Triangles => size_of::<Vertex>(),
+            Kind::Glyphs => size_of::<Glyph>(),
+        };
+        self.bins.iter().map(|bin| bin.len * each(bin.key.kind)).sum()
+    }
+
     /// Every batch.
     pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
         let by_y = (0..).map_while(|index| self.sorted(index)).map(|(_, batch)| batch);

@@ -1,8 +1,8 @@
 //! The things that a draw list holds.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 use feel::{Rgba, Vec2, choice};
-use wide::f32x4;
+use wide::{f32x4, i16x8, u8x16};
 
 use super::Frame;
 
@@ -41,8 +41,8 @@ pub fn pack_color(color: Rgba) -> [u8; 4] {
 pub(crate) fn bytes_of(shares: [f32; 4], bias: f32) -> [u8; 4] {
     let scaled =
         (f32x4::from(shares) * 255.0 + bias).fast_max(f32x4::ZERO).fast_min(f32x4::splat(255.0));
-    let [a, b, c, d] = scaled.fast_trunc_int().to_array();
-    (a | b << 8 | c << 16 | d << 24).to_le_bytes()
+    let halves = i16x8::from_i32x8_saturate(cast([scaled.fast_trunc_int(); 2]));
+    cast::<_, [[u8; 4]; 4]>(u8x16::narrow_i16x8(halves, halves))[0]
 }
 
 /// A turned, tinted rectangle of a texture, in 32 bytes: a particle, a card or a decal.

@@ -1,9 +1,7 @@
 //! The filters that a sprite can wear with no pass of its own.
 
-use std::hash::{Hash, Hasher};
-
-use feel::{Contribution, NameId, NodeType, Player, Target};
-use rustc_hash::FxHasher;
+use feel::{BriefLevel, NameId, NodeType, Player, Target};
+use wide::f32x4;
 
 use super::{Colorize, Dissolve, Glow, HitFlash, Outline};
 
@@ -23,6 +21,7 @@ pub struct Style {
     /// The level of the dissolve.
     pub dissolve: f32,
     /// Stands for the runs of leaves behind it. While it stays the same, so do their settings.
+    /// It is 0 if there is no more than a flash.
     pub source: u64,
     /// Whether the target has any other level, which would need a pass.
     pub has_others: bool,
@@ -34,54 +33,55 @@ pub(super) const GLOW: NameId = NameId::ascii(Glow::NAME);
 pub(super) const COLORIZE: NameId = NameId::ascii(Colorize::NAME);
 pub(super) const DISSOLVE: NameId = NameId::ascii(Dissolve::NAME);
 
-impl Style {
-    /// The greatest level of an outline or a glow.
-    const MOST_LEVEL: f32 = 255.0 / 64.0;
+/// For any other filter and then for each of those four: the most that it can make each level.
+const MOST_LEVELS: [f32x4; 8] = {
+    let mut most = [f32x4::ZERO; 8];
+    most[1] = f32x4::from_array([255.0 / 64.0, 0.0, 0.0, 0.0]);
+    most[2] = f32x4::from_array([0.0, 255.0 / 64.0, 0.0, 0.0]);
+    most[3] = f32x4::from_array([0.0, 0.0, 1.0, 0.0]);
+    most[4] = f32x4::from_array([0.0, 0.0, 0.0, 1.0]);
+    most
+};
 
+impl Style {
     /// The style of `target`, or `None` if it has no levels.
     #[inline(always)]
     pub fn of(player: &Player, target: Target) -> Option<Self> {
-        let (mut style, mut is_bare) = (Self::default(), true);
-        let mut source = FxHasher::default();
-        for (name, level) in player.levels(target) {
+        let (mut flash, mut levels, mut source) = (f32x4::ZERO, f32x4::ZERO, 0u64);
+        let (mut is_bare, mut has_others) = (true, false);
+        for level in player.brief_levels(target) {
             is_bare = false;
-            let mut raise = |strongest: &mut f32, most: f32| {
-                let amount = if level.amount.x < most { level.amount.x } else { most };
-                if amount > *strongest {
-                    *strongest = amount;
-                    (level.handle(), std::ptr::from_ref(level.property)).hash(&mut source);
-                }
-            };
-            match name.id() {
-                HIT_FLASH => style.flash = under(style.flash, &level),
-                OUTLINE => raise(&mut style.outline, Self::MOST_LEVEL),
-                GLOW => raise(&mut style.glow, Self::MOST_LEVEL),
-                DISSOLVE => raise(&mut style.dissolve, 1.0),
-                COLORIZE => raise(&mut style.colorize, 1.0),
-                _ => style.has_others = true,
+            if level.name == HIT_FLASH {
+                flash = under(flash, &level);
+                continue;
             }
+            // Neighbours wear different kinds, so a branch for each would often be mispredicted.
+            let is = |kind| usize::from(level.name == kind);
+            let kind = is(OUTLINE) | (2 * is(GLOW)) | (3 * is(COLORIZE)) | (4 * is(DISSOLVE));
+            let asked = f32x4::splat(level.amount).fast_min(MOST_LEVELS[kind]);
+            if asked.simd_gt(levels).any() {
+                levels = levels.fast_max(asked);
+                source = source.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(level.serial);
+            }
+            has_others |= kind == 0;
         }
-        (!is_bare).then_some(Self { source: source.finish(), ..style })
+        let ([outline, glow, colorize, dissolve], flash) = (levels.to_array(), flash.to_array());
+        (!is_bare).then_some(Self { flash, outline, glow, colorize, dissolve, source, has_others })
     }
 
     /// Whether it has more than a flash.
     #[inline]
     pub fn has_settings(&self) -> bool {
-        self.outline + self.glow + self.colorize + self.dissolve > 0.0
+        self.source != 0
     }
 }
 
 /// `flashes` with one more under them, since levels come newest first.
 #[inline(always)]
-fn under(flashes: [f32; 4], level: &Contribution) -> [f32; 4] {
-    let [red, green, blue, alpha] = level.color().0;
-    let share = (1.0 - flashes[3]) * level.amount.x.clamp(0.0, 1.0) * alpha;
-    [
-        flashes[0] + red * share,
-        flashes[1] + green * share,
-        flashes[2] + blue * share,
-        flashes[3] + share,
-    ]
+fn under(flashes: f32x4, level: &BriefLevel) -> f32x4 {
+    let [red, green, blue, alpha] = level.color.0;
+    let share = level.amount.clamp(0.0, 1.0) * (alpha * (1.0 - flashes.as_array()[3]));
+    flashes + f32x4::from([red, green, blue, 1.0]) * share
 }
 
 /// All the flashes on `target` as one: its colour times its strength, then the strength.

@@ -155,7 +155,7 @@ impl<'a> Engine<'a> {
         };
         let run = self.add_run_with(at, place, state, term, share);
         if binding.route.can_flash() {
-            self.scene.runs.name(run);
+            self.scene.runs.name(run, &binding.drive.property);
             self.paint(at, place, binding, run);
         }
         self.scene.evaluate(self.library, run);

@@ -7,6 +7,7 @@ use wide::f32x4;
 
 use super::engine::Scene;
 use super::links::NONE;
+use super::runs::Named;
 use super::terms::Term;
 use super::walk::Place;
 use super::{Handle, Player};
@@ -57,6 +58,20 @@ impl From<Pose> for CameraPose {
     fn from(pose: Pose) -> Self {
         Self { offset: pose.offset, rotation: pose.rotation, zoom: pose.scale.x.max(1e-4) }
     }
+}
+
+/// The little of a filter's [`Contribution`] that drawing needs in every frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BriefLevel {
+    /// The filter's name.
+    pub name: NameId,
+    /// The level, with the envelope and the intensity.
+    pub amount: f32,
+    /// The drive's colour, or white.
+    pub color: Rgba,
+    /// More than 0, and different for each run of a leaf. What is worked out from the leaf's
+    /// settings can be kept under it.
+    pub serial: u64,
 }
 
 /// What one leaf adds to a target now.
@@ -155,7 +170,7 @@ impl Scene {
             sum += amount * lanes.add;
             let factor = (f32x4::ONE + amount * lanes.multiply).fast_max(lanes.floor);
             product *= factor;
-            divisor *= factor * lanes.across + (f32x4::ONE - lanes.across);
+            divisor *= (f32x4::ONE + amount * lanes.across).fast_max(lanes.floor);
         }
         let [stretch_x, stretch_y, ..] = divisor.to_array();
         let product = product / f32x4::from([stretch_y, stretch_x, 1.0, 1.0]);
@@ -221,11 +236,21 @@ impl Player {
         })
     }
 
+    /// As [`levels`](Self::levels), in brief and more quickly.
+    #[inline(always)]
+    pub fn brief_levels(&self, target: impl Into<Target>) -> impl Iterator<Item = BriefLevel> {
+        let runs = &self.scene.runs;
+        runs.shares_from(self.scene.first_share(target.into(), 1)).filter_map(|(run, share)| {
+            let &Named { level, serial, color, .. } = &runs.named[run as usize];
+            Some(BriefLevel { name: level?, amount: share.value.x, color, serial })
+        })
+    }
+
     /// The largest live level named `name` on `target`, or 0.
     pub fn level(&self, target: impl Into<Target>, name: impl Into<NameId>) -> f32 {
         let name = name.into();
-        let named = self.levels(target).filter(|(other, _)| other.id() == name);
-        named.map(|(_, level)| level.amount.x).reduce(f32::max).unwrap_or(0.0)
+        let named = self.brief_levels(target).filter(|level| level.name == name);
+        named.map(|level| level.amount).reduce(f32::max).unwrap_or(0.0)
     }
 
     /// The sum of what cues add to the game's number `name` on `target`. At rest it is 0.

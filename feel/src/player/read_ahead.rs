@@ -53,7 +53,6 @@ impl Player {
         let runs = &self.scene.runs;
         for (run, share) in (0..).zip(&runs.shares[..runs.slots.reach]) {
             if share.is_named() {
-                prefetch::at(&runs.terms, run);
                 prefetch::at(&runs.named, run);
             }
         }

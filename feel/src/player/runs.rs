@@ -6,9 +6,9 @@ use super::hooks::HookRun;
 use super::links::{Linked, Links, NONE, Vacancies, lead, put_sparsely, unlink};
 use super::targets::Heads;
 use super::terms::{Share, Term};
-use crate::Rgba;
 use crate::compile::Shape;
 use crate::time::TimeHandle;
+use crate::{NameId, Property, Rgba};
 
 /// A live leaf, wait, fork or cycle.
 #[derive(Clone, Copy)]
@@ -56,7 +56,12 @@ pub(super) enum RunState {
 
 /// What only the shares that [can flash](crate::compile::Route::can_flash) have.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub(super) struct Named {
+    /// Its name, if it is a filter's level.
+    pub level: Option<NameId>,
+    /// No other share has had it.
+    pub serial: u64,
     pub color: Rgba,
     pub point: Option<crate::Vec2>,
     pub gate: super::FlashGate,
@@ -100,6 +105,7 @@ pub(super) struct Runs {
     pub hooked: Vec<HookRun>,
     pub slots: Vacancies,
     stamp: u32,
+    named_so_far: u64,
     /// Room that no playback has reserved.
     pub spare: usize,
 }
@@ -116,6 +122,7 @@ impl Runs {
             hooked: Vec::with_capacity(budget),
             slots: Vacancies::new(budget),
             stamp: 0,
+            named_so_far: 0,
             spare,
         }
     }
@@ -184,16 +191,22 @@ impl Runs {
     }
 
     /// Gives a new share that can flash a fresh record.
-    pub fn name(&mut self, index: u32) {
-        let fresh = Named { color: Rgba::WHITE, point: None, gate: Default::default() };
+    pub fn name(&mut self, index: u32, property: &Property) {
+        self.named_so_far += 1;
+        let serial = self.named_so_far;
+        let level = if let Property::Level(name) = property { Some(name.id()) } else { None };
+        let fresh =
+            Named { level, serial, color: Rgba::WHITE, point: None, gate: Default::default() };
         put_sparsely(&mut self.named, index, fresh);
     }
 
-    /// The shares of the list that starts at `first`, with their indices.
-    #[inline]
-    pub fn shares_from(&self, first: u32) -> impl Iterator<Item = (u32, &Share)> {
-        let entry = |index: u32| Some((index, self.shares.get(index as usize)?));
-        std::iter::successors(entry(first), move |(_, share)| entry(share.links.next))
+    /// The shares of the list that starts at `next`, with their indices.
+    #[inline(always)]
+    pub fn shares_from(&self, mut next: u32) -> impl Iterator<Item = (u32, &Share)> {
+        std::iter::from_fn(move || {
+            let share = self.shares.get(next as usize)?;
+            Some((std::mem::replace(&mut next, share.links.next), share))
+        })
     }
 
     /// Turns every share on a removed target into a no-op.

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::links::{NONE, put};
 use super::motion::Motion;
 use crate::target::Identity;
-use crate::{NameId, Target};
+use crate::{NameId, Target, prefetch};
 
 pub(super) const WORLD: u32 = 0;
 const BUILT_IN: usize = Target::BUILT_IN.len();
@@ -206,6 +206,7 @@ impl Targets {
             }
         }
         self.last_placed = index;
+        prefetch::at(&self.records, self.records[index as usize].successor);
         Some(index)
     }
 

@@ -29,7 +29,7 @@ void main() {
     vec3 place = position;
     vec3 extra = bytesOf(normal.y);
     tint = color0 / 255.0;
-    flash = vec4(bytesOf(normal.x), extra.x) / 255.0;
+    flash = vec4(bytesOf(normal.x) / max(extra.x, 1.0), extra.x / 255.0);
     uv = vec4(texcoord, 0.0, 0.0);
     levels = vec4(0.0);
     local = vec4(0.0);
