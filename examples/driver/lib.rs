@@ -22,12 +22,19 @@ pub struct Window {
 
 struct Process(Child);
 
+impl Process {
+    /// Sends the signal of this name, and gives whether that worked.
+    fn signal(&self, name: &str) -> bool {
+        let kill = format!("kill -{name} {}", self.0.id());
+        Command::new("sh").args(["-c", &kill]).status().is_ok_and(|status| status.success())
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         // Xvfb removes its socket only if it is asked to end.
         if self.0.try_wait().is_ok_and(|status| status.is_none()) {
-            let ask = format!("kill {}", self.0.id());
-            if !Command::new("sh").args(["-c", &ask]).status().is_ok_and(|it| it.success()) {
+            if !self.signal("TERM") {
                 let _ = self.0.kill();
             }
             let _ = self.0.wait();
@@ -62,6 +69,11 @@ impl Window {
         });
         window.xdotool(&["windowmove", &id, "0", "0", "windowfocus", &id, "mousemove", "1", "1"]);
         window
+    }
+
+    /// Does what Ctrl+C in the program's terminal would.
+    pub fn interrupt(&self) {
+        assert!(self.program.signal("INT"), "the program has ended");
     }
 
     /// Runs xdotool on this screen, as in `["keydown", "Right"]` or `["mousedown", "1"]`.

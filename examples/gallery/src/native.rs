@@ -2,11 +2,15 @@
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 use macroquad::prelude::*;
 
 use crate::gallery::Gallery;
+
+const TWICE: Duration = Duration::from_secs(2);
 
 /// Browse cues, play them on a stage, and edit them as they play.
 #[derive(Parser)]
@@ -64,9 +68,17 @@ async fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         return save_screen(path);
     }
     prevent_quit();
+    let interrupts = interrupts()?;
     while !gallery.has_closed() {
         if is_quit_requested() {
             gallery.ask_to_close();
+        } else if interrupts.try_recv().is_ok() {
+            gallery.ask_to_close();
+            if !gallery.has_closed() {
+                eprintln!(
+                    "there are unsaved edits: answer in the window, or press Ctrl+C twice to lose them"
+                );
+            }
         }
         gallery.frame(get_frame_time());
         if arguments.report {
@@ -75,6 +87,18 @@ async fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         next_frame().await;
     }
     Ok(())
+}
+
+/// Each Ctrl+C in the terminal. Two in quick succession end the program, even if it has hung.
+fn interrupts() -> Result<Receiver<()>, ctrlc::Error> {
+    let ((sender, receiver), mut last) = (channel(), None);
+    ctrlc::set_handler(move || {
+        if last.replace(Instant::now()).is_some_and(|last: Instant| last.elapsed() < TWICE) {
+            std::process::exit(130);
+        }
+        _ = sender.send(());
+    })?;
+    Ok(receiver)
 }
 
 fn save_screen(path: &Path) -> Result<(), Box<dyn Error>> {

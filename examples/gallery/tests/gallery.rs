@@ -102,10 +102,12 @@ fn a_cue_is_found_played_tuned_scrubbed_saved_and_opened_again() {
 
     gallery.drag("field scale", [0.2, 0.3], |report| scale(report) > 1.8);
     let tuned = scale(&gallery.report);
-    gallery.window.key("ctrl+q");
-    gallery.rect("discard");
-    gallery.window.key("Escape");
-    gallery.wait("the question to go", |report| report["controls"]["discard"].is_null());
+    for close in [|window: &Window| window.key("ctrl+q"), Window::interrupt] {
+        close(&gallery.window);
+        gallery.rect("discard");
+        gallery.window.key("Escape");
+        gallery.wait("the question to go", |report| report["controls"]["discard"].is_null());
+    }
     assert_eq!(std::fs::read_to_string(&file).unwrap(), FILE);
     gallery.window.key("ctrl+s");
     gallery.wait("the save", |report| report["unsaved"] == 0);
