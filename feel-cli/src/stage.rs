@@ -6,7 +6,6 @@ use clap::Args;
 use feel_kit::feel::{Trigger, Vec2, excerpt};
 use feel_kit::particles::FloorLine;
 use feel_kit::prelude::*;
-use feel_kit::render::lights::Lights;
 
 use crate::Failure;
 
@@ -186,17 +185,17 @@ impl<'a> Stage<'a> {
         let kit = &self.kit;
         let (particles, visuals, sounds) =
             (kit.particle_counts(), kit.visual_counts(), kit.audio().counts());
-        let lights = kit.service::<Lights>();
+        let lights = kit.lights();
         Census {
             particles: particles.alive,
             decals: visuals.decals.live,
-            lights: lights.map_or(0, |lights| lights.lamps().count()),
+            lights: lights.lamps().count(),
             callouts: visuals.callouts.live,
             voices: sounds.voices,
             dropped: kit.counts().dropped.total()
                 + particles.overflow()
                 + (visuals.dropped() + sounds.dropped)
-                + lights.map_or(0, |lights| lights.refused() + lights.stolen()),
+                + (lights.refused() + lights.stolen()),
         }
     }
 

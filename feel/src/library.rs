@@ -273,7 +273,7 @@ impl Library {
 
     /// Why `name` plays nothing, with the nearest name that would.
     pub fn unknown_cue(&self, name: &str) -> String {
-        if self.registry.fallbacks().any(|offered| offered == name) {
+        if self.registry.fallback_file(name).is_some() {
             return format!("a hook can play the cue `{name}` only once it has been prepared");
         }
         let known = self.names(Key::CUES).map(Name::as_str).chain(self.registry.fallbacks());

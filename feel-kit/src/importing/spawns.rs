@@ -1,7 +1,6 @@
 //! Playing with a receipt, and the totals that go with it, as Re2D's games expect.
 
 use feel::{CueName, Handle, Refusal, Trigger};
-use feel_render::lights::Lights;
 
 use crate::Kit;
 
@@ -60,7 +59,7 @@ impl Kit {
 
     /// The totals that no pool keeps.
     pub fn spawn_counts(&self) -> SpawnCounts {
-        let refused = self.service::<Lights>().map_or(0, Lights::refused);
+        let refused = self.lights().refused();
         self.service::<Tally>().map_or_else(SpawnCounts::default, |tally| SpawnCounts {
             spawns: tally.spawns,
             refused_lights: refused.saturating_sub(tally.refused_before),
@@ -84,13 +83,13 @@ impl Kit {
 
     /// Numbers that rise by one for each thing made, in the order of [`Spawned`]'s fields.
     fn made(&self) -> [u64; 6] {
-        let (visuals, lights) = (self.visual_counts(), self.service::<Lights>());
+        let (visuals, lights) = (self.visual_counts(), self.lights());
         [
             self.particle_counts().spawned,
             visuals.cards.spawned,
             visuals.distorting_cards as u64,
             visuals.trails.spawned,
-            lights.map_or(0, |lights| lights.lamps().count() as u64 + lights.stolen()),
+            lights.lamps().count() as u64 + lights.stolen(),
             visuals.decals.spawned,
         ]
     }

@@ -14,7 +14,7 @@ const DISSOLVE: NameId = NameId::ascii("dissolve");
 pub(super) struct Dissolving(Vec<Slot>);
 
 fn is_dissolving(player: &Player, slot: Slot) -> bool {
-    player.levels(slot).any(|(name, _)| name.id() == DISSOLVE)
+    player.brief_levels(slot).any(|level| level.name == DISSOLVE)
 }
 
 impl Dissolving {
