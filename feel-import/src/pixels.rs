@@ -118,15 +118,18 @@ fn jpeg_samples(bytes: &[u8]) -> Result<Vec<u8>, String> {
 /// Also tells whether the colours are multiplied by alpha, as macOS writes them.
 fn tiff_samples(bytes: &[u8]) -> Result<(Vec<u8>, bool), String> {
     use tiff::ColorType::{Gray, Multiband, RGB, RGBA};
+    use tiff::tags::SampleFormat::Uint;
     let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes)).map_err(damaged)?;
-    let premultiplied =
-        decoder.get_tag_u32(tiff::tags::Tag::ExtraSamples).is_ok_and(|kind| kind == 1);
-    let (Gray(8) | Multiband { bit_depth: 8, num_samples: 2 } | RGB(8) | RGBA(8)) =
-        decoder.colortype().map_err(damaged)?
+    let extra = decoder.get_tag_u32(tiff::tags::Tag::ExtraSamples).ok();
+    let layout = decoder.image_buffer_layout().map_err(damaged)?;
+    let (Gray(8) | Multiband { bit_depth: 8, num_samples: 2 } | RGB(8) | RGBA(8), Uint) =
+        (decoder.colortype().map_err(damaged)?, layout.sample_format)
     else {
         return Err("is not a TIFF of 8-bit grey or RGB".into());
     };
-    let layout = decoder.image_buffer_layout().map_err(damaged)?;
+    if extra == Some(0) {
+        return Err("has a channel that is not marked as transparency; save it with transparency, or as a PNG".into());
+    }
     let mut samples = vec![0; layout.complete_len];
     decoder.read_image_bytes(&mut samples).map_err(|error| match error {
         tiff::TiffError::UnsupportedError(why) => format!("cannot be read: {why}"),
@@ -137,7 +140,7 @@ fn tiff_samples(bytes: &[u8]) -> Result<(Vec<u8>, bool), String> {
         let sample = |index| samples[index % layout.planes * layout.len + index / layout.planes];
         samples = (0..samples.len()).map(sample).collect();
     }
-    Ok((samples, premultiplied))
+    Ok((samples, extra == Some(1)))
 }
 
 /// The picture as a PNG file.
