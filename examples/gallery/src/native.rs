@@ -1,6 +1,7 @@
 //! The gallery as a program on a desktop: its arguments, and its picture.
 
 use std::error::Error;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -10,6 +11,8 @@ use macroquad::prelude::*;
 
 use crate::gallery::Gallery;
 
+/// The exit status of a program that Ctrl+C has ended.
+const INTERRUPTED: i32 = 130;
 const TWICE: Duration = Duration::from_secs(2);
 
 /// Browse cues, play them on a stage, and edit them as they play.
@@ -74,11 +77,12 @@ async fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
             gallery.ask_to_close();
         } else if interrupts.try_recv().is_ok() {
             gallery.ask_to_close();
-            if !gallery.has_closed() {
-                eprintln!(
-                    "there are unsaved edits: answer in the window, or press Ctrl+C twice to lose them"
-                );
+            if gallery.has_closed() {
+                std::process::exit(INTERRUPTED);
             }
+            // The same Ctrl+C may have ended whatever reads this, and `eprintln` would then panic.
+            let hint = "answer in the window, or press Ctrl+C twice to lose them";
+            _ = writeln!(std::io::stderr(), "there are unsaved edits: {hint}");
         }
         gallery.frame(get_frame_time());
         if arguments.report {
@@ -94,7 +98,7 @@ fn interrupts() -> Result<Receiver<()>, ctrlc::Error> {
     let ((sender, receiver), mut last) = (channel(), None);
     ctrlc::set_handler(move || {
         if last.replace(Instant::now()).is_some_and(|last: Instant| last.elapsed() < TWICE) {
-            std::process::exit(130);
+            std::process::exit(INTERRUPTED);
         }
         _ = sender.send(());
     })?;
