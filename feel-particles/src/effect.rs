@@ -112,6 +112,8 @@ pub struct Shared {
     offspring: Vec<Offspring>,
     /// Births that wait to fill four lanes, by type.
     litters: Box<[Litter; MAX_TYPES]>,
+    /// Births that have been given room, and wait in the [`Nursery`].
+    awaited: usize,
     ledger: Ledger,
 }
 
@@ -128,6 +130,7 @@ impl Shared {
             stains: Vec::with_capacity(budget.particles),
             offspring: Vec::with_capacity(budget.particles),
             litters: Box::default(),
+            awaited: 0,
             ledger: Ledger::new(budget.particles),
         }
     }

@@ -345,8 +345,15 @@ fn shift<T: Pod>(chunks: &mut [[T; BLOCKS]], from: (usize, usize), to: (usize, u
     }
 }
 
-/// The blocks of a chunk from the first to the last that has a live particle.
+/// The blocks of a chunk that have a live particle.
+#[inline(always)]
+pub fn live_blocks(live: u32) -> impl Iterator<Item = usize> {
+    let pairs = live | live >> 2;
+    bits((pairs | pairs >> 1) & 0x1111_1111).map(|first| first / LANES)
+}
+
+/// The blocks of a chunk up to the last that has a live particle.
 #[inline(always)]
 pub fn blocks_in_use(live: u32) -> std::ops::Range<usize> {
-    live.trailing_zeros() as usize / LANES..BLOCKS - live.leading_zeros() as usize / LANES
+    0..BLOCKS - live.leading_zeros() as usize / LANES
 }

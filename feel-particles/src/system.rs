@@ -288,10 +288,11 @@ impl Particles {
 
     #[inline]
     fn keep_to_budget(&mut self) {
-        if self.shared.store.live > self.shared.budget.particles {
+        if self.shared.taken() > self.shared.budget.particles {
+            self.nursery.deliver(&mut self.effects, &mut self.shared);
             self.remove_oldest();
         }
-        self.shared.counts.peak = self.shared.counts.peak.max(self.shared.store.live);
+        self.shared.counts.peak = self.shared.counts.peak.max(self.shared.taken());
     }
 
     fn remove_oldest(&mut self) {
@@ -321,7 +322,7 @@ impl Particles {
         }
     }
 
-    /// Moves one effect on, and gives whether it is still needed.
+    /// Moves one effect on, and gives whether it is still needed. Its births may wait in the nursery.
     #[inline]
     fn step(&mut self, id: EffectId, comfort: f32, player: &mut Player) -> bool {
         let effect = self.effects.in_turn(id);
@@ -388,7 +389,6 @@ impl Service for Particles {
         order.retain(|id| self.step(*id, comfort, player) || self.discard(*id));
         self.order = order;
         self.nursery.deliver(&mut self.effects, &mut self.shared);
-        self.keep_to_budget();
         self.by_age.clear();
         self.hand_over(player);
     }

@@ -32,7 +32,7 @@ fn fetch<T>(item: *const T, bytes: usize) {
         ask(line * CACHE_LINE);
     }
     // It may begin late in one line and end early in another.
-    if (bytes - 1) % CACHE_LINE >= align_of::<T>() {
+    if bytes > 0 && (bytes - 1) % CACHE_LINE >= align_of::<T>() {
         ask(bytes - 1);
     }
 }

@@ -117,7 +117,7 @@ impl Effect {
     fn top_up(&mut self, shared: &mut Shared, wanted: u32) {
         let (missing, is_first) = (wanted.saturating_sub(self.own_live()), self.live() == 0);
         // It takes only free room: pushing others out would never end.
-        let count = missing.min(shared.budget.particles.saturating_sub(shared.store.live) as u32);
+        let count = missing.min(shared.budget.particles.saturating_sub(shared.taken()) as u32);
         if is_first && count > 0 {
             shared.count_lost((missing - count).into());
         }

@@ -29,24 +29,28 @@ pub(super) enum Cause {
 }
 
 impl Shared {
+    /// How much of the budget is spoken for.
+    #[inline(always)]
+    pub fn taken(&self) -> usize {
+        self.store.live + self.awaited
+    }
+
     /// How many more particles may be born now. With replacement, the oldest go afterwards.
     #[inline]
     pub(super) fn room(&self) -> usize {
         let particles = self.budget.particles;
         match self.budget.when_full {
-            Overflow::DropNewest => particles.saturating_sub(self.store.live),
-            Overflow::ReplaceOldest => {
-                (2 * particles).saturating_sub(self.store.live).min(particles)
-            }
+            Overflow::DropNewest => particles.saturating_sub(self.taken()),
+            Overflow::ReplaceOldest => (2 * particles).saturating_sub(self.taken()).min(particles),
         }
     }
 
-    /// The lanes of a litter of `wanted` that there is room for. The rest are counted as lost.
+    /// How many of `wanted` births there is room for. The rest are counted as lost.
     #[inline(always)]
-    pub(super) fn allow(&mut self, wanted: usize) -> u32 {
+    pub(super) fn allow(&mut self, wanted: usize) -> usize {
         let count = wanted.min(self.room());
         self.count_lost((wanted - count) as u64);
-        (1 << count) - 1
+        count
     }
 
     /// Counts the lanes in `born`, of which `lost` found no place in the store.
@@ -137,7 +141,7 @@ impl Effect {
         }
         let species = &self.design.types[kind];
         let (mut launched, viable) = self.launch(species, litter, all(self.time()));
-        let (mut block, born, age) = (launched.block(), allowed & viable, litter.age);
+        let (mut block, born, age) = (launched.block(), ((1 << allowed) - 1) & viable, litter.age);
         let has_extra = species.has_extra;
         let live = if self.lags(kind) {
             self.age_lagging(shared, kind, &mut block, born, age)

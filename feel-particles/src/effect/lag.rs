@@ -19,12 +19,24 @@ pub(super) struct Lag {
 }
 
 /// What must stay the same for flight to be put off.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(super) struct Terms {
     /// A bit for each type that lags.
     kinds: u32,
     unit: Vec2,
     screen_unit: f32,
+}
+
+impl PartialEq for Terms {
+    /// By their bits, which takes two comparisons and not seven.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let bits = |it: &Self| {
+            [it.kinds, it.unit.x.to_bits(), it.unit.y.to_bits(), it.screen_unit.to_bits()]
+        };
+        bits(self) == bits(other)
+    }
 }
 
 /// A span of one type's flight.

@@ -2,7 +2,7 @@
 //!
 //! Launching one particle costs as much as launching four, and most emitters give off only one or
 //! two in a frame. Such births wait here for those of the next emitters of the same design, until
-//! the end of the update at the latest.
+//! the end of the update at the latest. They take their room in the budget at once.
 
 use std::sync::Arc;
 
@@ -56,7 +56,7 @@ impl Nursery {
         if self.litter.count > 0 && !effect.launches_like(&effects[self.mothers[0]].effect) {
             self.deliver(effects, shared);
         }
-        for index in 0..series.count {
+        for index in 0..shared.allow(series.count as usize) as u32 {
             if self.litter.count == LANES {
                 self.deliver(effects, shared);
             }
@@ -64,20 +64,22 @@ impl Nursery {
             (self.time.as_mut_array()[lane], self.lag.as_mut_array()[lane]) = (time, lag);
             self.mothers[lane] = id;
             self.litter.push(series.at(index));
+            shared.awaited += 1;
         }
     }
 
     /// Gives birth to all that wait.
     #[inline(never)]
     pub fn deliver(&mut self, effects: &mut Effects, shared: &mut Shared) {
-        let allowed = shared.allow(std::mem::take(&mut self.litter.count));
-        if allowed == 0 {
+        let count = std::mem::take(&mut self.litter.count);
+        shared.awaited = 0;
+        if count == 0 {
             return;
         }
         let first = &effects[self.mothers[0]].effect;
         let (mut launched, viable) =
             first.launch(&first.design.types[KIND], &self.litter, self.time);
-        let (block, born) = (launched.block(), allowed & viable);
+        let (block, born) = (launched.block(), ((1 << count) - 1) & viable);
         *block.motion = first.drift_for(KIND, self.litter.age - self.lag).carry(*block.motion);
         let lost = bits(born & survivors(&block, self.time)).map(|lane| {
             let group = &mut effects[self.mothers[lane % LANES]].effect.groups[KIND];

@@ -14,7 +14,7 @@ pub(super) use color::own_color;
 use super::Effect;
 use super::pictures::{Album, Picture};
 use crate::lanes::{LANES, Vectors, all};
-use crate::store::{BLOCKS, READ_AHEAD, Store, blocks_in_use};
+use crate::store::{BLOCKS, READ_AHEAD, Store, live_blocks};
 use columns::{Columns, ROOM, align, entries_at, look_up, room_after};
 use embellished::Sheet;
 
@@ -92,10 +92,10 @@ impl Effect {
                 (&store.motion[chunk], &store.life[chunk], &store.traits[chunk]);
             let entries = entries_at(life, time);
             let (out, mut written) = (room_after(out, total), 0);
-            for block in blocks_in_use(live).map(|block| block % BLOCKS) {
+            prefetch::ahead(life, READ_AHEAD);
+            for block in live_blocks(live) {
                 let (motion, life, traits) = (&motion[block], &life[block], &traits[block]);
                 prefetch::ahead(motion, READ_AHEAD * BLOCKS as isize);
-                prefetch::ahead(life, READ_AHEAD * BLOCKS as isize);
                 prefetch::ahead(traits, READ_AHEAD * BLOCKS as isize);
                 let age = time - life.born;
                 let (scale, color) = look_up(looks, &entries[block]);

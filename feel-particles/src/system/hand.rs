@@ -27,6 +27,8 @@ pub(super) struct Hand {
     is_on: bool,
     /// Whether it has been given a position yet.
     is_placed: bool,
+    /// Whether it has an owner or a goal, which each update must look for.
+    has_targets: bool,
 }
 
 fn design_of(definition: &EmitterRef, player: &mut Player) -> Result<Arc<Design>, Problem> {
@@ -99,7 +101,9 @@ impl Particles {
         let effect = particles.hold(&design, setting, derive(!seed, particles.hands_made));
         let effect =
             effect.ok_or_else(|| Problem::new("the budget of particle effects is spent"))?;
-        Ok(particles.hands.insert(Hand { effect, definition, is_on: false, is_placed: false }))
+        let has_targets = owner.is_some() || design.goal.is_some();
+        let hand = Hand { effect, definition, is_on: false, is_placed: false, has_targets };
+        Ok(particles.hands.insert(hand))
     }
 
     /// The controls of an emitter that was [added](Self::add_emitter) to `player`.
@@ -127,8 +131,10 @@ impl Particles {
     /// Finds targets that were not bound yet, and removes the emitters whose owners are gone.
     pub(super) fn tend_hands(&mut self, player: &mut Player) {
         self.hands.retain(|_, hand| {
+            if !hand.has_targets {
+                return true;
+            }
             let effect = &mut self.effects[hand.effect].effect;
-
             if let (Some((role, _)), None) = (&effect.design.goal, effect.setting.goal) {
                 effect.setting.goal = bound(role, player);
                 if effect.setting.goal.is_none() && effect.live() > 0 {
@@ -175,6 +181,7 @@ impl Particles {
             self.switch(id, false);
             self.effects[effect].effect.source.holders -= 1;
             self.hands[id].effect = new;
+            self.hands[id].has_targets |= design.goal.is_some();
             self.switch(id, is_on);
         }
     }

@@ -37,6 +37,8 @@ pub(super) struct Stage {
 }
 
 /// Draws sprites, layers, lights and filters. It needs a window, and two of macroquad's materials.
+///
+/// It keeps the textures and styles of one player, so another player needs another painter.
 pub struct Painter {
     pub(super) stage: Stage,
     pub(super) list: DrawList,

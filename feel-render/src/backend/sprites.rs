@@ -13,7 +13,7 @@ use macroquad::miniquad::{
 };
 use macroquad::prelude::*;
 use rustc_hash::FxHashMap;
-use wide::f32x4;
+use wide::{f32x4, u32x4};
 
 use super::gpu::{
     Blending, Call, Gpu, MOST_QUADS, Paint, Program, ProgramSource, Shapes, Surface, flush,
@@ -267,12 +267,11 @@ impl Stage {
         measures: Measures,
     ) -> &Fitting {
         let Measures { texels, width, outline } = measures;
-        let fits = |it: &Fitting| {
-            let had = &it.measures;
-            it.source == source
-                && f32x4::from(had.texels) == f32x4::from(texels)
-                && [had.width, had.outline] == [width, outline]
+        // By their bits, so that a measure that is not a number matches itself.
+        let bits = |it: &Measures| {
+            (bytemuck::cast::<_, u32x4>(it.texels), it.width.to_bits(), it.outline.to_bits())
         };
+        let fits = |it: &Fitting| it.source == source && bits(&it.measures) == bits(&measures);
         if !self.sprites.fittings.get(slot.index()).is_some_and(fits) {
             self.refit(player, slot, source, Measures { texels, width, outline });
         }

@@ -33,7 +33,8 @@ pub(super) const GLOW: NameId = NameId::ascii(Glow::NAME);
 pub(super) const COLORIZE: NameId = NameId::ascii(Colorize::NAME);
 pub(super) const DISSOLVE: NameId = NameId::ascii(Dissolve::NAME);
 
-/// For any other filter and then for each of those four: the most that it can make each level.
+/// The most that a filter can make each level: for one with a pass of its own, and then for an
+/// outline, a glow, a colorize and a dissolve.
 const MOST_LEVELS: [f32x4; 8] = {
     let mut most = [f32x4::ZERO; 8];
     most[1] = f32x4::from_array([255.0 / 64.0, 0.0, 0.0, 0.0]);

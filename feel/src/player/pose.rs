@@ -69,8 +69,8 @@ pub struct BriefLevel {
     pub amount: f32,
     /// The drive's colour, or white.
     pub color: Rgba,
-    /// More than 0, and different for each run of a leaf. What is worked out from the leaf's
-    /// settings can be kept under it.
+    /// More than 0, and different for each run of a leaf in one player. What is worked out from
+    /// the leaf's settings can be kept under it.
     pub serial: u64,
 }
 

@@ -65,7 +65,7 @@ pub(super) struct Record {
     /// Outlives a level change.
     pub persistent: bool,
     last_used: f64,
-    /// The key's target that was placed next after it.
+    /// A guess at which keyed target will be placed after it: the one that was last time.
     successor: u32,
 }
 

@@ -183,3 +183,26 @@ fn a_retired_key_keeps_its_freeze_and_goes_although_its_death_keeps_a_value() {
     rig.step(0.6);
     assert_eq!((rig.has_target(corpse), rig.counts().runs), (false, 0));
 }
+
+#[test]
+fn keys_keep_their_own_positions_in_any_order_of_placing() {
+    let (mut player, mut rng) = (feel::Player::new(), feel::Rng::new(1));
+    let (mut order, mut expected) = (Vec::from_iter(0..12u64), [None; 12]);
+    for frame in 0..400 {
+        order.swap(rng.below(12) as usize, rng.below(12) as usize);
+        let gone = order[rng.below(12) as usize];
+        if frame % 2 == 0 {
+            player.remove_target(gone)
+        } else {
+            _ = player.retire(gone)
+        }
+        expected[gone as usize] = None;
+        for &key in order.iter().filter(|_| rng.unit() < 0.9) {
+            let position = feel::vec2(frame as f32, key as f32);
+            player.place(key, position);
+            expected[key as usize] = Some(position);
+        }
+        assert_eq!(std::array::from_fn(|key| player.position(key as u64)), expected);
+        player.update(0.01);
+    }
+}

@@ -132,3 +132,20 @@ fn clearing_keeps_emitters_and_a_new_level_keeps_only_the_menus_particles() {
     run(&mut kit, 1.0, 10);
     assert_eq!((kit.particle_counts().alive, kit.emitter(torch).alive()), (20, None));
 }
+
+#[test]
+fn an_older_slow_emitter_gets_the_last_of_the_budget_before_a_newer_fast_one() {
+    for when_full in [Overflow::DropNewest, Overflow::ReplaceOldest] {
+        let mut kit = Kit::headless();
+        kit.set_particle_budget(ParticleBudget::new(13, when_full)).unwrap();
+        let [slow, _] = [10.0, 100.0].map(|rate| {
+            let id = kit.add_emitter(emitter(still()).rate(rate)).unwrap();
+            kit.emitter(id).start();
+            id
+        });
+        run(&mut kit, 0.2, 10);
+        let counts = kit.particle_counts();
+        assert_eq!((counts.alive, counts.peak, counts.overflow()), (13, 13, 9));
+        assert_eq!(kit.emitter(slow).alive(), Some(2), "{when_full:?}");
+    }
+}

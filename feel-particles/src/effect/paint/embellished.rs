@@ -121,7 +121,7 @@ impl Brush<'_> {
         sheet: &mut Sheet,
         out: &mut [Quad; ROOM],
     ) -> usize {
-        let (blocks, first) = (0..blocks_in_use(live).end.min(BLOCKS), self.pictures[0]);
+        let (blocks, first) = (blocks_in_use(live), self.pictures[0]);
         let shape = if self.one_shape { first.shape } else { Vec2::ONE };
         self.embellish(
             &store.motion[chunk][blocks.clone()],
