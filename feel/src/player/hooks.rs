@@ -167,8 +167,8 @@ impl<'a> Engine<'a> {
     /// Gives a custom leaf its `finish`, and frees what it holds but its run.
     pub fn close_hooked(&mut self, at: &Cursor<'a>, run: u32, cancelled: bool) {
         self.hook(at, run, Hook::Finish { cancelled });
-        self.scene.runs[run].state = RunState::Span;
         self.scene.runs.spare += usize::from(self.hook_run(run).phase == Phase::Lingering);
+        self.scene.runs[run].state = RunState::Span;
     }
 
     fn finish_hooked(&mut self, at: &Cursor<'a>, run: u32) -> Onward {
@@ -264,7 +264,9 @@ impl<'a> Engine<'a> {
 
     #[inline(always)]
     fn hook_run(&mut self, run: u32) -> &mut HookRun {
-        debug_assert!(self.scene.runs[run].stamp != 0, "the run has ended");
+        let RunState::Hooked { .. } = self.scene.runs[run].state else {
+            unreachable!("only a custom leaf has hooks")
+        };
         &mut self.scene.runs.hooked[run as usize]
     }
 
