@@ -37,7 +37,7 @@ impl Shared {
 
     /// How many more particles may be born now. With replacement, the oldest go afterwards.
     #[inline]
-    pub(super) fn room(&self) -> usize {
+    fn room(&self) -> usize {
         let particles = self.budget.particles;
         match self.budget.when_full {
             Overflow::DropNewest => particles.saturating_sub(self.taken()),

@@ -229,8 +229,7 @@ impl Effect {
             allowed = count.min(cap.saturating_sub(taken));
             shared.counts.capped += u64::from(count - allowed);
         }
-        let kept = allowed.min(shared.room() as u32);
-        shared.count_lost((allowed - kept).into());
+        let kept = shared.allow(allowed as usize) as u32;
         let (shift, each) = (shift.clamp(0.01, 0.99), (kept as f32).recip());
         self.bear(shared, brood, Series::at_once(first, kept), |index| {
             (index as f32 + shift) * each

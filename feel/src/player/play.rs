@@ -24,20 +24,9 @@ impl Engine<'_> {
         trigger: &Trigger,
         ordinary: bool,
     ) -> PackedHandle {
-        self.play_or_refuse(cue, name, trigger, ordinary).into()
-    }
-
-    #[inline(always)]
-    fn play_or_refuse(
-        &mut self,
-        cue: CueId,
-        name: Option<&str>,
-        trigger: &Trigger,
-        ordinary: bool,
-    ) -> Handle {
         let Some(program) = self.library.current(cue) else {
             self.scene.report_unknown(self.library, cue, name);
-            return Handle::refused(cue, Refusal::UnknownCue);
+            return Handle::refused(cue, Refusal::UnknownCue).into();
         };
         let played = if ordinary && !self.library.program(program).is_guarded {
             self.try_play::<false>(cue, program, trigger)
@@ -45,7 +34,7 @@ impl Engine<'_> {
             self.try_guarded_play(cue, program, trigger)
         };
         self.scene.carried.clear();
-        played.unwrap_or_else(|why| self.refuse(cue, trigger, why))
+        played.unwrap_or_else(|why| self.refuse(cue, trigger, why)).into()
     }
 
     #[inline(never)]

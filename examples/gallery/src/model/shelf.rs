@@ -108,9 +108,14 @@ impl Shelf {
     /// The definition that `entry` means to the picked cue: the user's last, unless a built-in
     /// sheet is on show and has one.
     pub fn defining(&self, entry: &Path) -> Option<usize> {
-        let shown = self.sheet().built_in.is_some().then_some(self.picked.sheet);
+        let shown = self.picked_built_in();
         let mut sheets = shown.into_iter().chain(self.own_sheets().rev().map(|(index, _)| index));
         sheets.find(|sheet| !entry.of(self.sheets[*sheet].json()).is_null())
+    }
+
+    /// The picked sheet, if it is a built-in one.
+    fn picked_built_in(&self) -> Option<usize> {
+        self.sheet().built_in.is_some().then_some(self.picked.sheet)
     }
 
     /// As [`defining`](Self::defining), or else the first sheet that has it, as the catalogue's do.
@@ -254,7 +259,7 @@ impl Shelf {
         {
             self.pick(self.find(FIRST).unwrap_or_default());
         }
-        let wanted = self.sheet().built_in.is_some().then_some(self.picked.sheet);
+        let wanted = self.picked_built_in();
         let is_stale = |sheet: &Sheet| sheet.stale && sheet.built_in.is_none();
         if wanted == self.on_show && !self.sheet().stale && !self.sheets.iter().any(is_stale) {
             return false;
